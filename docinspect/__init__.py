@@ -1,0 +1,1 @@
+"""Search ornamental initials by example, and learn which document photos will fail OCR."""

@@ -1,0 +1,1 @@
+"""All of the work, with no Qt and no printing."""

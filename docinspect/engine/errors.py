@@ -1,0 +1,56 @@
+"""What can go wrong with a user's files, in words that the user can act on."""
+
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from docinspect.engine.language import phrase, tr
+
+
+class DocinspectError(Exception):
+    """A problem that is no bug: show its message, never a traceback."""
+
+
+class FileError(DocinspectError):
+    """A file cannot be used. `cause` starts in lower case; `remedy` is a whole sentence."""
+
+    def __init__(self, path: Path, cause: str, remedy: str = "") -> None:
+        super().__init__(path, cause, remedy)
+        self.path = path
+        self.cause = cause
+        self.remedy = remedy
+
+    def __str__(self) -> str:
+        name = printable(self.path.name or str(self.path))
+        return f"{name}: {self.cause}. {self.remedy}".strip()
+
+
+_SYSTEM_CAUSES = {
+    errno.ENOENT: (phrase("no such file or folder"), phrase("Check that its disk is connected.")),
+    errno.EACCES: (phrase("permission was refused"), phrase("Check who may read and change it.")),
+    errno.EROFS: (phrase("the disk is read-only"), phrase("Choose another folder.")),
+    errno.ENOSPC: (phrase("the disk is full"), phrase("Free some space and try again.")),
+    errno.EISDIR: (phrase("this is a folder"), phrase("Name a file instead.")),
+}
+
+
+def system_error(path: Path, error: OSError) -> FileError:
+    cause, remedy = _SYSTEM_CAUSES.get(
+        error.errno or 0, ((error.strerror or str(error)).lower(), "")
+    )
+    return FileError(path, tr(cause), remedy and tr(remedy))
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Report what the operating system refuses as a problem with this file."""
+    try:
+        yield
+    except OSError as error:
+        raise system_error(path, error) from error
+
+
+def printable(text: str) -> str:
+    """Replace the undecodable bytes that a file name may hold, which no encoder accepts."""
+    return text.encode(errors="surrogateescape").decode(errors="replace")

@@ -1,0 +1,210 @@
+"""The one decoder: a file becomes upright 8-bit pixels, or a named error."""
+
+import io
+import math
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+import cv2
+import numpy as np
+import pillow_heif
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+
+from docinspect.engine.errors import FileError, blaming
+from docinspect.engine.language import tr
+
+Grey: TypeAlias = np.ndarray
+"""Luminance: uint8, of shape (height, width)."""
+Pixels: TypeAlias = np.ndarray
+"""Either `Grey`, or red, green and blue: uint8, of shape (height, width, 3)."""
+
+MAX_PIXELS = 300_000_000
+MAX_PAGES = 5_000
+
+_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF", "JPEG2000", "BMP", "GIF", "PPM")
+SUFFIXES = frozenset(
+    {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".tif", ".tiff", ".webp", ".avif", ".heic"}
+    | {".heif", ".hif", ".jp2", ".j2k", ".jpf", ".jpx", ".bmp", ".gif", ".pbm", ".pgm", ".ppm"}
+)
+_GREY_MODES = ("1", "L", "LA", "La")
+_PLACEHOLDER_DPI = 96  # what software writes, or less, when it knows nothing of the true size
+
+pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+warnings.filterwarnings("ignore", module=r"PIL\.")  # we name faults ourselves
+
+
+@dataclass(frozen=True)
+class Picture:
+    pixels: Pixels
+    size: tuple[int, int]
+    """Width and height of the upright image at full resolution."""
+    dpi: float | None
+
+
+def read_grey(path: Path, page: int = 1) -> Grey:
+    """Decode luminance alone, which for a JPEG is much the fastest way."""
+    return read_picture(path, page, grey=True).pixels
+
+
+def read_picture(
+    path: Path, page: int = 1, *, grey: bool = False, longest: int | None = None
+) -> Picture:
+    """Decode a page (counted from 1), reduced so that no side exceeds `longest` if that is given."""
+    with _opened(path) as file:
+        if _is_pdf(file):
+            from docinspect.engine import pdf
+
+            image = pdf.read_page(path, file, page, lambda size: _check_size(path, size))
+        else:
+            image = Image.open(file, formats=_FORMATS)
+            if page > 1:
+                image.seek(_page_frames(path, image)[page - 1])
+            _check_size(path, image.size)
+        size = image.size
+        scale = min(1, longest / max(size)) if longest else 1
+        image.draft("L" if grey else None, (math.ceil(size[0] * scale), math.ceil(size[1] * scale)))
+        stored = image.size
+        ImageOps.exif_transpose(image, in_place=True)
+        if image.size != stored:
+            size = size[1], size[0]
+        pixels = np.asarray(_flattened(image, grey))
+        dpi = float(image.info.get("dpi", (0,))[0])
+    return Picture(
+        shrink(pixels, longest) if longest else pixels,
+        size,
+        dpi if dpi > _PLACEHOLDER_DPI else None,
+    )
+
+
+def count_pages(path: Path) -> int:
+    """Only TIFF and PDF files have pages: other formats' further frames are previews or video."""
+    with _opened(path) as file:
+        if _is_pdf(file):
+            from docinspect.engine import pdf
+
+            return _checked_pages(path, pdf.count_pages(path, file))
+        return len(_page_frames(path, Image.open(file, formats=_FORMATS)))
+
+
+def pixel_count(path: Path) -> int:
+    """How large an image is, going by its header; 0 where that says nothing."""
+    try:
+        with _opened(path) as file:
+            return math.prod(Image.open(file, formats=_FORMATS).size)
+    except FileError:
+        return 0
+
+
+def to_grey(pixels: Pixels) -> Grey:
+    return pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+
+
+def shrink(pixels: Pixels, longest: int) -> Pixels:
+    """Reduce by averaging until no side exceeds `longest`. Never enlarges."""
+    height, width = pixels.shape[:2]
+    scale = longest / max(height, width)
+    if scale >= 1:
+        return pixels
+    while max(pixels.shape[:2]) >= 2 * longest and min(pixels.shape[:2]) >= 64:
+        even = pixels[: pixels.shape[0] & ~1, : pixels.shape[1] & ~1]  # halving has a fast path
+        pixels = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    size = max(1, round(width * scale)), max(1, round(height * scale))
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+
+
+def encode(pixels: Pixels, format: str = "JPEG", **options: object) -> bytes:
+    """Make an image file's bytes. They carry no tags, so no location either."""
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, format, **options)
+    return file.getvalue()
+
+
+def decode(data: bytes) -> Pixels:
+    """Undo `encode`."""
+    return np.asarray(Image.open(io.BytesIO(data), formats=("JPEG", "PNG")))
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[BinaryIO]:
+    """Open a file, and name whatever the decoders find wrong with it."""
+    with blaming(path), path.open("rb") as file:
+        if not file.peek(1):
+            raise FileError(path, tr("the file is empty"), tr("Copy it again."))
+        try:
+            yield file
+        except FileError:
+            raise
+        except Image.DecompressionBombError:
+            raise _too_large(path) from None
+        except MemoryError:
+            raise FileError(path, tr("there is not enough memory to open it")) from None
+        except UnidentifiedImageError:
+            cause = tr("the file is not an image, or its header is damaged")
+            raise FileError(path, cause, tr("Save it again as JPEG, PNG or TIFF.")) from None
+        except Exception as error:  # each codec has exceptions of its own
+            cut = any(word in str(error).lower() for word in ("truncated", "end of file"))
+            cause = tr("the file is cut short") if cut else tr("the file is damaged or cut short")
+            raise FileError(path, cause, tr("Copy it again.")) from error
+
+
+def _is_pdf(file: BinaryIO) -> bool:
+    start = file.read(5)
+    file.seek(0)
+    return start == b"%PDF-"
+
+
+def _page_frames(path: Path, image: Image.Image) -> list[int]:
+    """The frames that are pages, and not reduced copies of one."""
+    frames = [0]
+    if image.format == "TIFF":
+        for frame in range(1, MAX_PAGES + 1):
+            try:
+                image.seek(frame)
+            except EOFError:
+                break
+            if not image.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1:
+                frames.append(frame)
+    _checked_pages(path, len(frames))
+    return frames
+
+
+def _checked_pages(path: Path, pages: int) -> int:
+    if pages > MAX_PAGES:
+        raise FileError(path, tr("the file has over {n} pages", n=MAX_PAGES), tr("Split it."))
+    return pages
+
+
+def _check_size(path: Path, size: tuple[int, int]) -> None:
+    if math.prod(size) > MAX_PIXELS:
+        raise _too_large(path)
+
+
+def _too_large(path: Path) -> FileError:
+    cause = tr("the image has over {n} megapixels", n=MAX_PIXELS // 10**6)
+    return FileError(path, cause, tr("Reduce it first."))
+
+
+def _flattened(image: Image.Image, grey: bool) -> Image.Image:
+    """Bring any mode to 8-bit grey or RGB, as a viewer would show it on white."""
+    if image.mode.startswith("I") or image.mode == "F":
+        values = np.asarray(image, np.float32)
+        white = 65535 if image.mode != "F" else 1 if values.max() <= 1 else 255
+        return Image.fromarray(cv2.convertScaleAbs(np.fmax(values, 0), alpha=255 / white))
+    mode = "L" if grey or image.mode in _GREY_MODES else "RGB"
+    if image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
+        from PIL import ImageCms
+
+        screen = ImageCms.createProfile("sRGB")
+        image = (
+            ImageCms.profileToProfile(image, io.BytesIO(profile), screen, outputMode="RGB") or image
+        )
+    elif image.mode == "LAB":
+        image = image.convert("RGB")
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image if image.mode == mode else image.convert(mode)

@@ -1,0 +1,31 @@
+"""Words that a user reads. They stay English until the window plugs in a translator."""
+
+from collections.abc import Callable
+
+_translate: Callable[[str], str] = str
+
+
+def use_translator(translate: Callable[[str], str]) -> None:
+    global _translate
+    _translate = translate
+
+
+def tr(text: str, /, **values: object) -> str:
+    """Translate a text, then fill in its `{fields}`."""
+    translated = _translate(text)
+    return translated.format(**values) if values else translated
+
+
+def tr_count(one: str, many: str, n: int, /, **values: object) -> str:
+    """Translate a text that counts something as `{n}`."""
+    return tr(one if n == 1 else many, n=number(n), **values)
+
+
+def number(n: int) -> str:
+    """Write a count with the language's thousands separator."""
+    return f"{n:,}".replace(",", tr("1,000")[1])
+
+
+def phrase(text: str) -> str:
+    """Mark a text in a module-level table for translation. Pass it to `tr` where it is shown."""
+    return text

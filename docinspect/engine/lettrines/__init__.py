@@ -1,0 +1,1 @@
+"""Ornamental initials: describe, store, rank and label them."""

@@ -1,0 +1,1 @@
+"""The Capture quality tab."""
