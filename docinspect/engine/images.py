@@ -91,6 +91,15 @@ def count_pages(path: Path) -> int:
         return len(_page_frames(path, Image.open(file, formats=_FORMATS)))
 
 
+def looks_like_image(path: Path, *, pdf: bool = False) -> bool:
+    """Whether a file's header is that of an image, whatever its name."""
+    try:
+        with _opened(path) as file:
+            return pdf if _is_pdf(file) else bool(Image.open(file, formats=_FORMATS))
+    except FileError:
+        return False
+
+
 def pixel_count(path: Path) -> int:
     """How large an image is, going by its header; 0 where that says nothing."""
     try:

@@ -1,0 +1,207 @@
+"""Threads: jobs that report progress and can be cancelled, and the lanes that run them."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+PIXEL_BUDGET = 200_000_000
+"""How many pixels all threads together may work on. One larger image is worked on alone."""
+
+_REPORT_EVERY = 0.05  # seconds
+
+
+class Cancelled(Exception):
+    """The job was cancelled. What it had finished is kept."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    done: int
+    total: int
+    seconds_left: float | None
+
+
+class Job:
+    """The link between long work and whoever waits for it."""
+
+    def __init__(self, on_progress: Callable[[Progress], None] = lambda progress: None) -> None:
+        self._on_progress = on_progress
+        self._cancelled = threading.Event()
+        self._started = time.monotonic()
+        self._reported = 0.0
+
+    @property
+    def cancelled(self) -> bool:
+        return self._cancelled.is_set()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def check(self) -> None:
+        """Raise `Cancelled` if the job is no longer wanted."""
+        if self.cancelled:
+            raise Cancelled
+
+    def report(self, done: int, total: int) -> None:
+        """Tell how far the work is, and `check`. A `done` of 0 starts a new stage."""
+        self.check()
+        now = time.monotonic()
+        if done == 0:
+            self._started = now
+        if done in (0, total) or now - self._reported >= _REPORT_EVERY:
+            self._reported = now
+            left = (now - self._started) * (total - done) / done if done else None
+            self._on_progress(Progress(done, total, left))
+
+
+def core_count() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def in_order(
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    job: Job | None = None,
+    *,
+    pixels: Callable[[Item], int] = lambda item: 0,
+) -> Iterator[Result]:
+    """Do `work` on all cores and yield the results in order, holding only a few at a time."""
+    job = job or Job()
+
+    def run(item: Item) -> Result:
+        with _pixel_budget.holding(pixels(item)):
+            job.check()
+            return work(item)
+
+    job.report(0, len(items))
+    pool = ThreadPoolExecutor(core_count(), "docinspect-bulk")
+    ahead = 8 * core_count()
+    with _opencv_on_one_thread():
+        try:
+            pending = deque(pool.submit(run, item) for item in items[:ahead])
+            for done in range(len(items)):
+                if done + ahead < len(items):
+                    pending.append(pool.submit(run, items[done + ahead]))
+                yield pending.popleft().result()
+                job.report(done + 1, len(items))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def in_batches(results: Iterator[Result], seconds: float, most: int) -> Iterator[list[Result]]:
+    """Gather results for saving together. What arrived before a cancellation is not lost."""
+    batch: list[Result] = []
+    due = time.monotonic()
+    try:
+        for result in results:
+            batch.append(result)
+            if len(batch) >= most or time.monotonic() >= due:
+                yield batch
+                batch, due = [], time.monotonic() + seconds
+    except (Cancelled, KeyboardInterrupt):
+        if batch:
+            yield batch
+        raise
+    if batch:
+        yield batch
+
+
+class Lanes:
+    """Where the window's work runs, so that no kind of work waits behind another."""
+
+    def __init__(self) -> None:
+        self._bulk = ThreadPoolExecutor(8, "docinspect-job")
+        self._interactive = ThreadPoolExecutor(4, "docinspect-interactive")
+        self._writer = ThreadPoolExecutor(1, "docinspect-writer")
+        self._newest: dict[Hashable, Job] = {}
+        self._running: set[Job] = set()
+
+    def bulk(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
+        """Run a long job, which may spread itself over all cores with `in_order`."""
+        return self._submit(self._bulk, work, job)
+
+    def interactive(
+        self, topic: Hashable, work: Callable[[Job], Result], job: Job
+    ) -> Future[Result]:
+        """Run what the user waits for, cancelling the last request on the same topic."""
+        self.drop(topic)
+        self._newest[topic] = job
+        return self._submit(self._interactive, work, job)
+
+    def drop(self, topic: Hashable) -> None:
+        if topic in self._newest:
+            self._newest.pop(topic).cancel()
+
+    def write(self, work: Callable[[], Result]) -> Future[Result]:
+        """Save something. Saves happen in order, and are never cancelled."""
+        return self._writer.submit(work)
+
+    def stop(self) -> None:
+        """Cancel all but the saves, and wait for the cancelled work to end."""
+        for job in self._running.copy():
+            job.cancel()
+        self._interactive.shutdown()
+        self._bulk.shutdown()
+        self._writer.shutdown()
+
+    def _submit(
+        self, lane: ThreadPoolExecutor, work: Callable[[Job], Result], job: Job
+    ) -> Future[Result]:
+        def run() -> Result:
+            try:
+                job.check()
+                return work(job)
+            finally:
+                self._running.discard(job)
+
+        self._running.add(job)
+        return lane.submit(run)
+
+
+class _Budget:
+    def __init__(self, size: int) -> None:
+        self._size = self._free = size
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def holding(self, amount: int) -> Iterator[None]:
+        amount = min(amount, self._size)
+        with self._changed:
+            self._changed.wait_for(lambda: self._free >= amount)
+            self._free -= amount
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._free += amount
+                self._changed.notify_all()
+
+
+_pixel_budget = _Budget(PIXEL_BUDGET)
+
+
+@contextmanager
+def _opencv_on_one_thread() -> Iterator[None]:
+    """OpenCV's own pool would fight ours for the same cores."""
+    import cv2
+
+    threads = cv2.getNumThreads()
+    if threads == 1:
+        yield
+        return
+    cv2.setNumThreads(1)
+    try:
+        yield
+    finally:
+        cv2.setNumThreads(threads)
