@@ -1,0 +1,1 @@
+"""How the models behind a capture's verdict are made."""
