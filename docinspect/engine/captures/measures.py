@@ -1,0 +1,212 @@
+"""The paper's 24 focus measures. Most grow as an image gets sharper."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from docinspect.engine.captures.moments import ratio
+from docinspect.engine.captures.responses import Responses
+from docinspect.engine.images import Grey
+from docinspect.engine.language import phrase
+
+
+class Family(StrEnum):
+    GRADIENT = phrase("Gradient")
+    LAPLACIAN = phrase("Laplacian")
+    WAVELET = phrase("Wavelet")
+    STATISTICS = phrase("Statistics")
+    OTHER = phrase("Miscellaneous")
+
+
+@dataclass(frozen=True)
+class Measure:
+    code: str
+    name: str
+    family: Family
+    tooltip: str
+    value: Callable[[Responses], float]
+
+
+_TABLE = (
+    Measure(
+        "GRA1",
+        phrase("Gaussian derivative"),
+        Family.GRADIENT,
+        phrase("How strong the edges are once fine noise has been smoothed away."),
+        lambda page: page.gaussian_energy,
+    ),
+    Measure(
+        "GRA2",
+        phrase("Gradient energy"),
+        Family.GRADIENT,
+        phrase(
+            "How much neighbouring pixels differ, across and down, with large steps counting most."
+        ),
+        lambda page: page.gradient_energy,
+    ),
+    Measure(
+        "GRA3",
+        phrase("Thresholded absolute gradient"),
+        Family.GRADIENT,
+        phrase("The average step between neighbouring pixels, where there is one."),
+        lambda page: page.strong_gradient,
+    ),
+    Measure(
+        "GRA4",
+        phrase("Squared gradient"),
+        Family.GRADIENT,
+        phrase("How much neighbouring pixels differ from left to right only."),
+        lambda page: page.strong_energy_across,
+    ),
+    Measure(
+        "GRA6",
+        phrase("Tenengrad"),
+        Family.GRADIENT,
+        phrase("The average strength of the edges that a Sobel filter finds."),
+        lambda page: page.sobel_energy.mean,
+    ),
+    Measure(
+        "GRA7",
+        phrase("Tenengrad variance"),
+        Family.GRADIENT,
+        phrase("How far the strongest edges stand out from the rest of the page."),
+        lambda page: page.sobel_energy.variance,
+    ),
+    Measure(
+        "LAP1",
+        phrase("Energy of Laplacian"),
+        Family.LAPLACIAN,
+        phrase("How much each pixel differs from those around it, which noise also raises."),
+        lambda page: page.laplacian.mean_square,
+    ),
+    Measure(
+        "LAP2",
+        phrase("Modified Laplacian"),
+        Family.LAPLACIAN,
+        phrase("How abruptly the edges begin and end, across and down."),
+        lambda page: page.straight_bends,
+    ),
+    Measure(
+        "LAP3",
+        phrase("Diagonal Laplacian"),
+        Family.LAPLACIAN,
+        phrase("How abruptly the edges begin and end, along the diagonals too."),
+        lambda page: page.straight_bends + page.diagonal_bends / math.sqrt(2),
+    ),
+    Measure(
+        "LAP4",
+        phrase("Variance of Laplacian"),
+        Family.LAPLACIAN,
+        phrase("The most common test of blur: the spread of the finest detail."),
+        lambda page: page.laplacian.variance,
+    ),
+    Measure(
+        "WAV1",
+        phrase("Sum of wavelet coefficients"),
+        Family.WAVELET,
+        phrase("The average amount of detail at the finest scale."),
+        lambda page: sum(band.mean for band in page.wavelets.details),
+    ),
+    Measure(
+        "WAV2",
+        phrase("Variance of wavelet coefficients"),
+        Family.WAVELET,
+        phrase("How unevenly the finest detail is spread over the page."),
+        lambda page: sum(band.variance for band in page.wavelets.details),
+    ),
+    Measure(
+        "WAV3",
+        phrase("Ratio of wavelet coefficients"),
+        Family.WAVELET,
+        phrase("The strength of the finest detail, relative to the page's brightness."),
+        lambda page: ratio(
+            sum(band.mean_square for band in page.wavelets.details),
+            sum(band.mean for band in page.wavelets.approximations),
+        ),
+    ),
+    Measure(
+        "STA3",
+        phrase("Grey-level variance"),
+        Family.STATISTICS,
+        phrase("The page's overall contrast, as the standard deviation of its greys."),
+        lambda page: math.sqrt(page.levels.variance),
+    ),
+    Measure(
+        "STA4",
+        phrase("Grey-level local variance"),
+        Family.STATISTICS,
+        phrase("How much the contrast of small patches varies over the page."),
+        lambda page: page.local_variance.variance,
+    ),
+    Measure(
+        "STA5",
+        phrase("Normalised grey-level variance"),
+        Family.STATISTICS,
+        phrase("The page's overall contrast, relative to its brightness."),
+        lambda page: ratio(page.levels.variance, page.levels.mean),
+    ),
+    Measure(
+        "STA7",
+        phrase("Histogram entropy"),
+        Family.STATISTICS,
+        phrase("How many different greys the page makes use of."),
+        lambda page: page.entropy,
+    ),
+    Measure(
+        "STA8",
+        phrase("Histogram range"),
+        Family.STATISTICS,
+        phrase("The gap between the darkest and the brightest pixel."),
+        lambda page: page.level_range,
+    ),
+    Measure(
+        "MIS2",
+        phrase("Brenner's measure"),
+        Family.OTHER,
+        phrase("How much pixels differ from those two places away."),
+        lambda page: page.wide_gradient.mean_square,
+    ),
+    Measure(
+        "MIS4",
+        phrase("Image curvature"),
+        Family.OTHER,
+        phrase("How steep and curved the page is, taking brightness as height."),
+        lambda page: page.curvature,
+    ),
+    Measure(
+        "MIS5",
+        phrase("Helmli and Scherer's mean"),
+        Family.OTHER,
+        phrase("How many times brighter or darker a pixel is than its surroundings."),
+        lambda page: page.local_contrast.mean,
+    ),
+    Measure(
+        "MIS7",
+        phrase("Steerable filters"),
+        Family.OTHER,
+        phrase("The strength of smoothed edges, each taken in its own direction."),
+        lambda page: page.steered.mean,
+    ),
+    Measure(
+        "MIS8",
+        phrase("Spatial frequency"),
+        Family.OTHER,
+        phrase("The average steepness of the change from one pixel to the next."),
+        lambda page: page.gradient_size.mean,
+    ),
+    Measure(
+        "MIS9",
+        phrase("Vollath's autocorrelation"),
+        Family.OTHER,
+        phrase("How much more a row resembles the next row than the one after."),
+        lambda page: page.autocorrelation.mean,
+    ),
+)
+MEASURES = {each.code: each for each in _TABLE}
+
+
+def measure(grey: Grey, codes: Iterable[str] = MEASURES, threshold: float = 0) -> dict[str, float]:
+    """The raw values of some measures. `threshold` is that of GRA3 and GRA4, in grey levels."""
+    page = Responses(grey, threshold)
+    return {code: float(MEASURES[code].value(page)) for code in codes}
