@@ -1,0 +1,66 @@
+"""Describe a lettrine by one small network. A descriptor depends on its own image alone."""
+
+import hashlib
+import io
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from docinspect.engine.images import Grey
+from docinspect.engine.lettrines.framing import SIDE, frame, reduce, signal
+from docinspect.engine.networks import model_bytes, run_network
+
+__all__ = ["MODEL_VERSION", "STYLES", "Descriptors", "Heads", "describe", "reduce"]
+
+TRUNK_FILE, HEADS_FILE = "lettrines.onnx", "lettrines.npz"
+MODEL_VERSION = hashlib.sha256(model_bytes(TRUNK_FILE) + model_bytes(HEADS_FILE)).hexdigest()[:12]
+STYLES = ("hatched", "white", "crible", "black", "plain", "other")
+
+_LOOK_IN_STYLE = 0.1
+
+
+@dataclass(frozen=True)
+class Descriptors:
+    """Vectors of float32. The first three have unit length and are compared by dot product."""
+
+    style: np.ndarray
+    look: np.ndarray
+    block: np.ndarray
+    """Changes little when a block is worn, turned or seen in part."""
+    chances: np.ndarray
+    """The probability of each of `STYLES`."""
+
+
+@dataclass(frozen=True)
+class Heads:
+    """Affine maps from the trunk's features. The last row of each is its offset."""
+
+    style: np.ndarray
+    look: np.ndarray
+    block: np.ndarray
+
+    def describe(self, features: np.ndarray) -> Descriptors:
+        """Describe one picture by its features, or several by a row each."""
+        logits, look, block = (
+            features @ head[:-1] + head[-1] for head in (self.style, self.look, self.block)
+        )
+        odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+        chances = odds / odds.sum(axis=-1, keepdims=True)
+        style = np.concatenate([chances, _LOOK_IN_STYLE * unit(look[..., :58])], axis=-1)
+        return Descriptors(unit(style), unit(look), unit(block), chances)
+
+
+def describe(thumbnail: Grey, side: int = SIDE) -> Descriptors:
+    """Describe a picture. A smaller `side` sees it as a part of some larger one."""
+    (features,) = run_network(TRUNK_FILE, signal(frame(thumbnail, side))[None, None], "features")
+    return _heads().describe(features[0])
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+@cache
+def _heads() -> Heads:
+    return Heads(**np.load(io.BytesIO(model_bytes(HEADS_FILE))))
