@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from docinspect.engine.language import phrase
 
@@ -97,6 +98,11 @@ NORMALISATIONS = {each.key: each for each in _NORMALISATIONS}
 FUSIONS = {each.key: each for each in _FUSIONS}
 PLAIN_FUSIONS = tuple(key for key in FUSIONS if key != LINEAR)
 """The paper's six, which need no weights."""
+
+
+def on_scale(values: ArrayLike, logarithmic: bool) -> np.ndarray:
+    """The measures as they are, or their logarithms: by asinh, which also takes 0 and below."""
+    return np.arcsinh(values) if logarithmic else np.asarray(values, float)
 
 
 def normalise(table: np.ndarray, normalisation: str) -> np.ndarray:

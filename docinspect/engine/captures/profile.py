@@ -10,14 +10,17 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from docinspect.engine.captures.defects import DEFECTS
 from docinspect.engine.captures.fusion import (
     FUSIONS,
     LINEAR,
     NORMALISATIONS,
     PLAIN_FUSIONS,
     Statistics,
+    on_scale,
 )
 from docinspect.engine.captures.measures import MEASURES
+from docinspect.engine.captures.verdict import Policy
 from docinspect.engine.errors import FileError, blaming, newer_version
 from docinspect.engine.files import replacing
 from docinspect.engine.language import tr
@@ -42,6 +45,8 @@ class Profile(BaseModel):
     version: int = Field(VERSION, ge=1, le=VERSION)
     name: str = Field(min_length=1)
     measures: tuple[str, ...] = Field(min_length=1)
+    logarithmic: bool = False
+    """Whether the measures' logarithms take their place, in `statistics` too."""
     normalisation: str
     fusion: str
     weights: dict[str, Annotated[float, Field(ge=-_LARGEST_SCORE, le=_LARGEST_SCORE)]] = {}
@@ -50,6 +55,7 @@ class Profile(BaseModel):
     accuracy_map: tuple[tuple[_Share, _Share], ...] = Field(((0, 0), (1, 1)), min_length=2)
     """Points of a rising curve from the model's predicted accuracy to the user's own OCR's."""
     cross_validated_lcc: float | None = Field(None, ge=-1, le=1)
+    policy: Policy = Field(default_factory=Policy)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -61,6 +67,8 @@ class Profile(BaseModel):
             "weights": self.weights.keys() <= MEASURES.keys(),
             "statistics": self.statistics.keys() == MEASURES.keys(),
             "accuracy_map": all(x < next_x and y <= next_y for (x, y), (next_x, next_y) in steps),
+            "policy": 0 <= self.policy.retake_below <= self.policy.accept_from <= 1
+            and self.policy.forced.keys() <= DEFECTS.keys(),
         }
         if faults := [field for field in sound if not sound[field]]:
             raise ValueError(", ".join(faults))
@@ -78,7 +86,10 @@ class Profile(BaseModel):
     def normalised(self, values: Mapping[str, float]) -> dict[str, float]:
         """Normalise whichever raw measures are given, be they fused or not."""
         apply = NORMALISATIONS[self.normalisation].apply
-        scores = [apply(np.asarray(values[code]), self.statistics[code]) for code in values]
+        scores = [
+            apply(on_scale(value, self.logarithmic), self.statistics[code])
+            for code, value in values.items()
+        ]
         bounded = np.clip(scores, -_LARGEST_SCORE, _LARGEST_SCORE)
         return dict(zip(values, bounded.tolist(), strict=True))
 
