@@ -68,7 +68,7 @@ def drawing(rng: np.random.Generator, size: Size, paper: int = 240) -> Grey:
             case 1:
                 cv2.circle(canvas, start, end[0] // 4, ink, pen, cv2.LINE_AA)
             case 2:
-                hatching = [curve[::12] + (0, 4 * pen * n) for n in range(rng.integers(1, 14))]
+                hatching = [curve[::12] + 4 * pen * n for n in range(rng.integers(1, 14))]
                 cv2.polylines(canvas, hatching, False, ink, pen, cv2.LINE_AA)
             case _:
                 cv2.polylines(canvas, [curve], False, ink, pen, cv2.LINE_AA)

@@ -69,6 +69,6 @@ def random_glare(rng: np.random.Generator) -> Patch:
         (radius, radius * rng.uniform(0.3, 1)),
         strength=log_uniform(rng, 0.5, 3),
         angle=rng.uniform(0, 180),
-        softness=log_uniform(rng, 0.12, 1.5),
+        softness=pick(rng, {log_uniform(rng, 0.25, 1.5): 3, log_uniform(rng, 0.03, 0.25): 1}),
         squareness=pick(rng, {2: 2, 6: 1}),
     )

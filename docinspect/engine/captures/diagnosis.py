@@ -1,0 +1,129 @@
+"""From what the networks saw to named defects."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from docinspect.engine.captures.defects import Finding
+from docinspect.engine.captures.outline import SIDES, Outline
+from docinspect.engine.captures.text_map import Box, TextMap
+from docinspect.engine.captures.tiles import SURE_TEXT, Readings
+from docinspect.engine.images import Grey
+
+# Where each defect becomes evident.
+DEFOCUS, SHAKE = 0.15, 0.29  # as in `Readings`
+DARK = 62  # grey level of the paper
+FAINT, NOISY, SMALL = 0.3, 0.055, 10.5  # as in `Readings`
+SHADOW = 0.5  # share of the light
+
+_WORST_SHARE = 0.25  # of the characters: a defect must reach this many
+_GLARED_SHARE, _SHADED_SHARE = 0.004, 0.04  # of the text's area
+_CUT_STROKES = 5
+_NINTHS = (
+    ("top-left", "top", "top-right"),
+    ("left", "middle", "right"),
+    ("bottom-left", "bottom", "bottom-right"),
+)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One item a tile."""
+
+    boxes: Sequence[Box]
+    weights: np.ndarray
+    readings: Readings
+    brightness: np.ndarray
+
+
+def diagnose(
+    grey: Grey, outline: Outline, found: TextMap, evidence: Evidence
+) -> tuple[Finding, ...]:
+    """The evident defects, worst first; always with the likeliest cause of poor reading."""
+    page = _around([(*corner, 0, 0) for corner in outline.corners])
+    likeliest, *others = sorted(_in_tiles(evidence, page), key=lambda each: -each.severity)
+    others += [*_in_light(found, page), *_at_edges(grey, outline, found)]
+    findings = [likeliest, *(each for each in others if each.severity >= 1)]
+    return tuple(sorted(findings, key=lambda each: -each.severity))
+
+
+def _in_tiles(evidence: Evidence, page: Box) -> Iterator[Finding]:
+    readings, weights = evidence.readings, evidence.weights
+    severities = {
+        "out-of-focus": (readings.defocus / DEFOCUS, _WORST_SHARE),
+        "motion-blur": (readings.shake / SHAKE, 0.5),
+        "too-dark": (DARK / (evidence.brightness + 1), 0.7),
+        "faint": (FAINT / readings.contrast, 0.5),
+        "noisy": (readings.noise / NOISY, 0.5),
+        "text-too-small": (SMALL / readings.size, 0.5),
+    }
+    for defect, (by_tile, share) in severities.items():
+        severity = float(np.quantile(by_tile, 1 - share, weights=weights, method="inverted_cdf"))
+        affected = by_tile >= min(1, 0.9 * severity)
+        box = _around([box for box, hit in zip(evidence.boxes, affected, strict=True) if hit])
+        place = "everywhere" if weights[affected].sum() > 0.6 else _place(box, page)
+        yield Finding(defect, box, (place,), round(severity, 2))
+
+
+def _in_light(found: TextMap, page: Box) -> Iterator[Finding]:
+    text = found.text > SURE_TEXT
+    for defect, cells, least in (
+        ("glare", found.glare > 0.5, _GLARED_SHARE),
+        ("shadow", text & (found.shadow > SHADOW), _SHADED_SHARE),
+    ):
+        if cells.any():
+            box = found.box(*np.nonzero(cells))
+            severity = cells.sum() / max(4, least * text.sum())
+            yield Finding(defect, box, (_place(box, page),), round(float(severity) ** 0.25, 2))
+
+
+def _at_edges(grey: Grey, outline: Outline, found: TextMap) -> Iterator[Finding]:
+    height, width = grey.shape
+    reach = max(1, min(width, height) // 25)
+    strips = {
+        "top": (0, 0, width, reach),
+        "right": (width - reach, 0, reach, height),
+        "bottom": (0, height - reach, width, reach),
+        "left": (0, 0, reach, height),
+    }
+    through_text = tuple(side for side in SIDES if _strokes_cut(grey, found, side) >= _CUT_STROKES)
+    for defect, sides in (("text-cut-off", through_text), ("page-cut-off", outline.cut_sides)):
+        if sides:
+            yield Finding(defect, _around([strips[side] for side in sides]), sides)
+
+
+def _strokes_cut(grey: Grey, found: TextMap, side: str) -> int:
+    """How many strokes of text the frame's edge runs through on one side."""
+    end = 0 if side in ("top", "left") else -1
+    text, size, along, across = found.text, found.size, found.x, found.y
+    if side in ("left", "right"):
+        grey, text, size, along, across = grey.T, text.T, size.T, across, along
+    near = text[end] > SURE_TEXT
+    if across[end] != (len(grey) if end else 0) or not near.any():
+        return 0
+    type_size = max(3, round(float(np.median(size[end][near]))))
+    rows = np.s_[-2 * type_size :] if end else np.s_[: 2 * type_size]
+    band = np.ascontiguousarray(grey[rows, round(along[0]) : round(along[-1])])
+    band = cv2.blur(band, (type_size // 10 + 1,) * 2)
+    band = band[:, np.repeat(near, np.diff(along.round().astype(int)))]
+    if band.mean() > np.median(band):  # light text on dark
+        band = ~band
+    kernel = np.ones((1, type_size | 1), np.uint8)
+    ink = cv2.morphologyEx(np.ascontiguousarray(band), cv2.MORPH_BLACKHAT, kernel)
+    inked = ink[end] > max(6, 0.5 * np.quantile(ink, 0.98))
+    return int(np.count_nonzero(inked[1:] & ~inked[:-1]))
+
+
+def _around(boxes: Sequence[Sequence[float]]) -> Box:
+    corners = np.array(boxes)
+    first, last = corners[:, :2].min(axis=0), (corners[:, :2] + corners[:, 2:]).max(axis=0)
+    x, y, width, height = np.round([*first, *np.maximum(1, last - first)]).astype(int).tolist()
+    return x, y, width, height
+
+
+def _place(box: Box, page: Box) -> str:
+    centre = (np.add(box[:2], np.divide(box[2:], 2)) - page[:2]) / page[2:]
+    column, row = np.digitize(centre, (0.38, 0.62))
+    return _NINTHS[row][column]
