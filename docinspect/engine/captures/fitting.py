@@ -14,8 +14,8 @@ _RIDGES = np.geomspace(1e-3, 10, 13)
 _KNOTS = np.linspace(0, 1, 11)
 _STIFFNESS = 3.0  # how many photos it takes to bend the map, from one knot to the next
 _LEAST_RISE = 0.005  # so that the map never ties two photos
-_LAPSES = 0.02  # the share of truths that are simply wrong
-_DOUBT_OF_MIDDLE, _DOUBT_OF_LOG_WIDTH = 0.15, 0.6
+_LAPSES = 0.05  # the share of truths that are simply wrong
+_DOUBT_OF_MIDDLE, _DOUBT_OF_LOG_WIDTH = 0.12, 0.4
 
 
 def fit_line(scores: np.ndarray, truth: np.ndarray) -> np.polynomial.Polynomial:

@@ -1,0 +1,85 @@
+"""Check the focus measures: python -m tools.benchmarks.measures FOCUS_FOLDER PHOTO_FOLDER
+
+Against the reference values in FOCUS_FOLDER/expected.csv, against the exact GRA1 on photos and on
+made-up hard scans, and for speed against the test oracle.
+"""
+
+import argparse
+import csv
+import time
+import timeit
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from docinspect.engine.captures import gaussian
+from docinspect.engine.captures.measures import measure
+from docinspect.engine.captures.moments import survey
+from docinspect.engine.captures.profile import default_profile
+from docinspect.engine.captures.segmentation import segment
+from docinspect.engine.images import Grey, read_grey, shrink
+from tests.engine.captures import oracle
+
+
+def hard_scans() -> Iterator[Grey]:
+    """Black-on-white rules, bars and halftones at many pitches, and edges right on the border."""
+    y, x = np.mgrid[:1200, :1200]
+    tone = 1.8 * np.sin(x / 90) * np.cos(y / 70)
+    for pitch in (*range(2, 13), 16, 20, 40):
+        turn = np.pi * np.sqrt(2) / pitch
+        dots = np.cos((x + y) * turn) + np.cos((x - y) * turn) > tone
+        rules = y % pitch == 0, y % pitch == 1
+        for ink in *rules, x % pitch < pitch / 2, dots, x < pitch - 1, x > 1200 - pitch:
+            yield np.where(ink, 0, 255).astype(np.uint8)
+
+
+def report_gra1(kind: str, greys: Iterable[Grey]) -> None:
+    errors = []
+    for grey in greys:
+        exact = sum(r.mean_square for r in survey(grey, gaussian.derivatives, gaussian.REACH))
+        errors.append(abs(measure(grey, ["GRA1"])["GRA1"] / exact - 1))
+    print(f"GRA1 on {len(errors)} {kind}: worst error {max(errors):.2%}")
+
+
+def milliseconds(work: Callable[[], object], repeats: int) -> float:
+    return 1000 * min(timeit.repeat(work, timer=time.process_time, number=1, repeat=repeats))
+
+
+def report_speed(photo: Grey) -> None:
+    grey = cv2.resize(photo, (3000, 4000))
+    segmenting = milliseconds(lambda: segment(grey), 20)
+    shrinking = milliseconds(lambda: shrink(grey, 500), 20)
+    four = milliseconds(lambda: measure(grey, default_profile().measures), 20)
+    ours, plain = (
+        milliseconds(lambda: measure(grey), 2),
+        milliseconds(lambda: oracle.all_measures(grey), 1),
+    )
+    print(f"At 12 megapixels: segmentation {segmenting:.1f} ms, {shrinking:.1f} of it shrinking;")
+    print(
+        f"the default four {four:.1f} ms; all 24 {ours:.0f} ms, {plain / ours:.1f} times the oracle's speed"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("focus", type=Path)
+    parser.add_argument("photos", type=Path)
+    arguments = parser.parse_args()
+    cv2.setNumThreads(1)
+
+    with (arguments.focus / "expected.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    found = {name: measure(read_grey(arguments.focus / name)) for name in {r["file"] for r in rows}}
+    worst = max(abs(found[r["file"]][r["measure"]] / float(r["value"]) - 1) for r in rows)
+    print(f"{len(rows)} reference values: worst error {worst:.4%}")
+
+    photos = sorted(arguments.photos.rglob("*.jpg"))
+    report_gra1("photos", (segment(grey).crop(grey) for grey in map(read_grey, photos)))
+    report_gra1("hard scans", hard_scans())
+    report_speed(read_grey(photos[0]))
+
+
+if __name__ == "__main__":
+    main()
