@@ -1,68 +1,159 @@
 """Where the page lies in a capture, as four corners, and the page seen square-on."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from docinspect.engine.images import Grey, Pixels, shrink
+from docinspect.engine.captures import quadrilaterals
+from docinspect.engine.captures.page_maps import SIDE, page_maps
+from docinspect.engine.images import Grey, Pixels
 
 SIDES = ("top", "right", "bottom", "left")
 
-_USUAL_FOCAL_LENGTH = 0.7  # of the frame's diagonal: a phone's main camera
+_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
+_DETAIL = 4  # edges are sought on a copy this many times larger than the network's
+_SMALLEST_IMAGE = 32  # pixels a side
+_PAGE_SHARES = (0.02, 0.94)  # of the frame: less is no page, and more fills it
+_OVERHANG = 0.5  # of the frame: how far beyond it a corner may lie
+_HAIR = 0.015  # of the frame: a distance too small to matter
+_CAPTION_SHARE = 0.003  # of the frame: about the area of half a line of text
+_CUT_SHARE = 0.15  # of a side of the frame: a page that covers less has only lost a tip
+_FOCAL_LENGTH = 0.7  # of the frame's diagonal: a phone's main camera
 
 
 @dataclass(frozen=True)
 class Outline:
     corners: tuple[tuple[float, float], ...]
-    """Four (x, y) in pixels of the upright image, clockwise from the top left."""
+    """Four (x, y) in pixels of the upright image, clockwise from the top left. A corner of the
+    page that the frame cuts off lies outside the image."""
     found: bool
     """False where the page fills the frame or none was seen: the corners are the frame's."""
     cut_sides: tuple[str, ...] = ()
     """The frame's `SIDES` that the page runs past, while other edges of it are seen."""
 
+    def scaled(self, across: float, down: float) -> "Outline":
+        """The same outline on a resized copy of the image."""
+        corners = tuple((x * across, y * down) for x, y in self.corners)
+        return Outline(corners, self.found, self.cut_sides)
+
 
 def whole_frame(size: tuple[int, int]) -> Outline:
-    width, height = map(float, size)
-    return Outline(((0.0, 0.0), (width, 0.0), (width, height), (0.0, height)), found=False)
+    return Outline(_plain(_SQUARE * size), found=False)
+
+
+def find_outline(grey: Grey) -> Outline:
+    """Outline the page. In doubt, give the whole frame, which cuts nothing off."""
+    size = grey.shape[1], grey.shape[0]
+    corners = _page_corners(grey) if min(size) >= _SMALLEST_IMAGE else None
+    if corners is None:
+        return whole_frame(size)
+    return Outline(_clockwise(corners * size), found=True, cut_sides=_cut_sides(corners))
 
 
 def outline_at(corners: ArrayLike, size: tuple[int, int]) -> Outline:
     """Make sense of four corners in any order. Those that enclose nothing give the whole frame."""
-    points = np.clip(np.nan_to_num(np.asarray(corners, np.float32)), 0, size).astype(np.float32)
-    hull = cv2.convexHull(points)[:, 0]
-    if cv2.contourArea(hull) < 16:
+    points = np.nan_to_num(np.asarray(corners, float))
+    points = points.clip(np.multiply(size, -_OVERHANG), np.multiply(size, 1 + _OVERHANG))
+    hull = cv2.convexHull(points.astype(np.float32))[:, 0]
+    if len(hull) < 3 or quadrilaterals.shared_area(hull, _SQUARE * size) < 16:
         return whole_frame(size)
     if len(hull) < 4:
         hull = cv2.boxPoints(cv2.minAreaRect(hull))
-    hull = np.roll(hull, -np.argmin(hull.sum(axis=1)), axis=0)
-    return Outline(tuple((float(x), float(y)) for x, y in hull), found=True)
-
-
-def find_outline(grey: Grey) -> Outline:
-    size = grey.shape[1], grey.shape[0]
-    small = cv2.medianBlur(shrink(grey, 256), 5)
-    _, bright = cv2.threshold(small, 0, 255, cv2.THRESH_OTSU)
-    contours, _ = cv2.findContours(bright, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    hull = cv2.convexHull(max(contours, key=cv2.contourArea)) if contours else None
-    if hull is None or len(hull) < 4 or not 0.1 < cv2.contourArea(hull) / small.size < 0.9:
-        return whole_frame(size)
-    return outline_at(cv2.approxPolyN(hull, 4).reshape(4, 2) * size / small.shape[::-1], size)
+    return Outline(_clockwise(hull), found=True)
 
 
 def rectify(pixels: Pixels, corners: ArrayLike) -> Pixels:
     """The page seen square-on, at its own resolution and in its true proportions."""
     quad = np.asarray(corners, np.float32)
     size = pixels.shape[1], pixels.shape[0]
-    if np.array_equal(quad, whole_frame(size).corners):
+    if np.array_equal(quad, _SQUARE * size):
         return pixels
-    square = np.array(whole_frame((1, 1)).corners, np.float32)
-    rays = cv2.getPerspectiveTransform(square, (quad - np.divide(size, 2)).astype(np.float32))
-    rays[2] *= _USUAL_FOCAL_LENGTH * np.hypot(*size)
-    sides = np.linalg.norm(rays[:, :2], axis=0)
-    page = np.maximum(1, np.round(sides * np.sqrt(cv2.contourArea(quad) / sides.prod())))
-    warp = cv2.getPerspectiveTransform(quad - 0.5, (square * page - 0.5).astype(np.float32))
-    return cv2.warpPerspective(
-        pixels, warp, (int(page[0]), int(page[1])), borderMode=cv2.BORDER_REPLICATE
-    )
+    width, height = _page_size(quad, size)
+    target = _SQUARE * np.array([width, height], np.float32)
+    warp = cv2.getPerspectiveTransform(quad - 0.5, target - 0.5)
+    return cv2.warpPerspective(pixels, warp, (width, height), borderMode=cv2.BORDER_REPLICATE)
+
+
+def _page_size(quad: np.ndarray, size: tuple[int, int]) -> tuple[int, int]:
+    """Undo the foreshortening that a camera aimed at the frame's centre gives, keeping the area."""
+    axes = cv2.getPerspectiveTransform(_SQUARE, (quad - np.divide(size, 2)).astype(np.float32))
+    axes[2] *= _FOCAL_LENGTH * np.hypot(*size)
+    across, down = np.linalg.norm(axes[:, :2], axis=0) + 1e-9
+    sides = np.sqrt(quadrilaterals.area(quad) * np.array([across / down, down / across]))
+    width, height = sides.round().clip(1, 2 * np.hypot(*size))
+    return int(width), int(height)
+
+
+def _page_corners(grey: Grey) -> np.ndarray | None:
+    """The page's corners, as shares of the frame's width and height."""
+    detail = cv2.resize(grey, (SIDE * _DETAIL,) * 2)
+    page, text = page_maps(detail)
+    corners = quadrilaterals.fitted(_main_parts(page > 0.5), detail)
+    if corners is None:
+        return None
+    is_text, inside = text > 0.5, _filled(corners)
+    if _is_upright(corners) and (is_text & ~inside).mean() > _CAPTION_SHARE:
+        return None  # a table or a picture within a scan
+    corners = quadrilaterals.enclosing(corners, _own_text(is_text, inside | (page > 0.25)))
+    framed = corners.clip(0, 1)
+    corners = np.where(np.abs(corners - framed) < _HAIR, framed, corners)
+    least, most = _PAGE_SHARES
+    return corners if least < quadrilaterals.shared_area(corners, _SQUARE) < most else None
+
+
+def _contours(mask: np.ndarray) -> Sequence[np.ndarray]:
+    return cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+
+
+def _points(contours: Iterable[np.ndarray]) -> np.ndarray:
+    """The centres of the contours' pixels, as shares of the frame."""
+    return (np.concatenate([np.empty((0, 1, 2)), *contours])[:, 0] + 0.5) / SIDE
+
+
+def _main_parts(is_page: np.ndarray) -> np.ndarray:
+    """The border of every large part, since a cable or a dark band can split a page."""
+    contours = _contours(is_page)
+    largest = max(map(cv2.contourArea, contours), default=0)
+    return _points(each for each in contours if cv2.contourArea(each) > largest / 4)
+
+
+def _own_text(is_text: np.ndarray, is_page: np.ndarray) -> np.ndarray:
+    """The border of every block of text that lies mostly on the page."""
+    blocks = _contours(is_text)
+    return _points(each for each in blocks if is_page[each[:, 0, 1], each[:, 0, 0]].mean() > 0.6)
+
+
+def _filled(corners: np.ndarray) -> np.ndarray:
+    blank = np.zeros((SIDE, SIDE), np.uint8)
+    return cv2.fillConvexPoly(blank, (corners * SIDE).astype(np.int32), 1) > 0
+
+
+def _is_upright(corners: np.ndarray) -> bool:
+    """Whether the sides run along the frame's, as those of a hand-held photo seldom do."""
+    sides = np.abs(np.roll(corners, -1, axis=0) - corners)
+    return bool(sides.min(axis=1).max() < _HAIR)
+
+
+def _cut_sides(corners: np.ndarray) -> tuple[str, ...]:
+    quad = (corners * 1000).astype(np.float32)  # in thousandths of the frame
+    rim = _SQUARE * 996 + 2
+
+    def covered(start: np.ndarray, end: np.ndarray) -> float:
+        spots = np.linspace(start, end, 20).tolist()
+        return sum(cv2.pointPolygonTest(quad, spot, False) > 0 for spot in spots) / len(spots)
+
+    shares = map(covered, rim, np.roll(rim, -1, axis=0))
+    return tuple(side for side, share in zip(SIDES, shares, strict=True) if share >= _CUT_SHARE)
+
+
+def _clockwise(corners: np.ndarray) -> tuple[tuple[float, float], ...]:
+    """Start a clockwise quadrilateral with the side that points most nearly to the right."""
+    across, down = (np.roll(corners, -1, axis=0) - corners).T
+    return _plain(np.roll(corners, -np.abs(np.arctan2(down, across)).argmin(), axis=0))
+
+
+def _plain(corners: np.ndarray) -> tuple[tuple[float, float], ...]:
+    return tuple((float(x), float(y)) for x, y in corners)
