@@ -57,9 +57,7 @@ def report_speed(photo: Grey) -> None:
         milliseconds(lambda: oracle.all_measures(grey), 1),
     )
     print(f"At 12 megapixels: segmentation {segmenting:.1f} ms, {shrinking:.1f} of it shrinking;")
-    print(
-        f"the default four {four:.1f} ms; all 24 {ours:.0f} ms, {plain / ours:.1f} times the oracle's speed"
-    )
+    print(f"the default four {four:.1f} ms; all 24 {ours:.0f} ms, and by the oracle {plain:.0f} ms")
 
 
 def main() -> None:
