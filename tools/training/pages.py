@@ -8,7 +8,16 @@ import numpy as np
 
 from docinspect.engine.images import Grey
 from tools.training import typefaces
-from tools.training.pictures import Size, clouds, drawing, log_uniform, pick, random_picture
+from tools.training.pictures import (
+    Size,
+    barcode,
+    clouds,
+    dashes,
+    drawing,
+    log_uniform,
+    pick,
+    random_picture,
+)
 from tools.training.typefaces import DRAWN_SIZES, WORD_HEIGHT, Face
 
 
@@ -158,7 +167,7 @@ def _receipt(rng: np.random.Generator, page: Page, style: Style) -> None:
     left, y = int(width * rng.uniform(0.03, 0.12)), int(height * rng.uniform(0.02, 0.15))
     while (room := int(0.95 * height) - y) > 2 * style.size:
         tall = min(room, int(style.size * rng.uniform(1.5, 9)))
-        part = pick(rng, {set_text: 10, _dashes: 2, _barcode: 0.5, _panel: 0.3, _illustration: 0.3})
+        part = pick(rng, {set_text: 10, _dashes: 3, _barcode: 1, _panel: 0.3, _illustration: 0.3})
         varied = replace(style, size=style.size * pick(rng, {1: 6, 1.7: 1}))
         part(rng, page, varied, (left, y, width - 2 * left, tall))
         y += tall
@@ -217,15 +226,15 @@ def _illustration(rng: np.random.Generator, page: Page, style: Style, box: tuple
 
 def _dashes(rng: np.random.Generator, page: Page, style: Style, box: tuple[int, ...]) -> None:
     x, y, width, height = box
-    dashes = np.arange(width) % (0.55 * style.size) < style.size * rng.uniform(0.2, 0.5)
-    page.pixels[y : y + max(1, int(style.size / 9)), x : x + width][:, dashes] = page.ink
-    set_text(rng, page, style, (x, y + int(style.size / 2), width, height - int(style.size / 2)))
+    rule = dashes(rng, width, style.size)
+    page.pixels[y : y + len(rule), x : x + width][rule] = page.ink
+    set_text(rng, page, style, (x, y + int(style.size), width, height - int(style.size)))
 
 
 def _barcode(rng: np.random.Generator, page: Page, style: Style, box: tuple[int, ...]) -> None:
     x, y, width, height = box
-    bars = (rng.random(120) < 0.5)[np.arange(width) * 120 // width]
-    page.pixels[y : y + min(height, int(3 * style.size)), x : x + width][:, bars] = page.ink
+    code = barcode(rng, (int(width * rng.uniform(0.4, 1)), min(height, int(3 * style.size))))
+    page.pixels[y : y + len(code), x : x + code.shape[1]][code] = page.ink
 
 
 def _show_through(rng: np.random.Generator, page: Page) -> None:
@@ -234,4 +243,11 @@ def _show_through(rng: np.random.Generator, page: Page) -> None:
     page.pixels = (page.pixels * (1 - share + np.float32(share / 255) * back)).astype(np.uint8)
 
 
-_PARTS: dict[Callable[..., None], float] = {set_text: 10, _table: 2, _panel: 1.2, _illustration: 2}
+_PARTS: dict[Callable[..., None], float] = {
+    set_text: 10,
+    _table: 2,
+    _panel: 1.2,
+    _illustration: 2,
+    _dashes: 1,
+    _barcode: 0.3,
+}

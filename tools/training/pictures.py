@@ -75,6 +75,22 @@ def drawing(rng: np.random.Generator, size: Size, paper: int = 240) -> Grey:
     return canvas
 
 
+def dashes(rng: np.random.Generator, width: int, size: float) -> np.ndarray:
+    """The mask of a single or double rule of dashes or dots, to go with type of this size."""
+    pen = max(1, round(size * rng.uniform(0.06, 0.16)))
+    pitch = size * rng.uniform(0.3, 0.7)
+    along = np.arange(width) % pitch < pitch * rng.uniform(0.3, 1)
+    return np.outer(np.repeat([True, False, rng.random() < 0.3], pen), along)
+
+
+def barcode(rng: np.random.Generator, size: Size) -> np.ndarray:
+    """The mask of a code of bars, or of squares."""
+    bars = int(rng.integers(50, 160))
+    rows = pick(rng, {1: 3, bars * size[1] // size[0] + 1: 1})
+    modules = (rng.random((rows, bars)) < 0.5).astype(np.uint8)
+    return cv2.resize(modules, size, interpolation=cv2.INTER_NEAREST) > 0
+
+
 def _photograph(rng: np.random.Generator, size: Size) -> Grey:
     photo = np.rot90(_loaded(str(rng.choice(_PHOTOGRAPHS.split()))), rng.integers(4))
     scale = rng.uniform(0.35, 1) * min(photo.shape[1] / size[0], photo.shape[0] / size[1])

@@ -65,7 +65,26 @@ def random_block(rng: np.random.Generator) -> Block:
         twin = replace(style, face=_STAND_IN)
         twin_photo, _, text = _photographed(twin, setting)
         accuracy = _read(twin_photo, text, twin, setting)
-    shot = setting.shot
+    return _described(photo, words, size, setting, accuracy)
+
+
+def smeared_block(rng: np.random.Generator) -> Block:
+    """Text blurred so far past reading that there is no need to ask Tesseract."""
+    size = log_uniform(rng, 8, 30)
+    setting = _random_setting(rng, size, 1)
+    blur = size * log_uniform(rng, 0.45, 2.5)
+    if rng.random() < 0.5:
+        setting = replace(setting, shot=replace(setting.shot, defocus=blur))
+    else:
+        setting = replace(setting, smoothing=blur / 2)
+    photo, words, _ = _photographed(random_style(rng, size), setting)
+    return _described(photo, words, size, setting, accuracy=0)
+
+
+def _described(
+    photo: Grey, words: np.ndarray, size: float, setting: _Setting, accuracy: float
+) -> Block:
+    shot, scale = setting.shot, setting.shot.scale
     gain = shot.exposure ** (1 / 2.2)
     dark, light = sorted(min(255, gain * tone) for tone in (setting.paper, setting.ink))
     margin = photo[: max(3, round(0.5 * size * scale))].astype(np.float32)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from docinspect.engine.captures.camera import Shot, corners_in_view, lay, perspective, photograph
-from docinspect.engine.captures.text_map import CELL
+from docinspect.engine.captures.text_map import CELL, MAPS
 from docinspect.engine.images import Grey
 from tools.training.captures import shots
 from tools.training.pages import Page, random_page
@@ -69,7 +69,7 @@ def hidden_by_glare(scene: Scene, shot: Shot, page: Page) -> np.ndarray:
 
 
 def random_view(rng: np.random.Generator) -> View:
-    length = log_uniform(rng, 330, 800)
+    length = pick(rng, {log_uniform(rng, 330, 800): 14, rng.uniform(200, 330): 1})
     page = random_page(rng, round(1.4 * length))
     if rng.random() < 0.07:
         page = replace(page, pixels=~page.pixels, paper=255 - page.paper, ink=255 - page.ink)
@@ -87,7 +87,7 @@ def random_view(rng: np.random.Generator) -> View:
     )
     desk = (texture if rng.random() < 0.5 else random_picture)(rng, VIEW)
     scene = staged(page, desk, corners)
-    if rng.random() < 0.1:
+    if rng.random() < 0.12:
         scene = Scene(random_picture(rng, VIEW), np.zeros_like(scene.sizes))
     shot = _random_shot(rng, scene.usual_size)
     cover = _by_cell(scene.sizes > 0)
@@ -102,6 +102,10 @@ def random_view(rng: np.random.Generator) -> View:
     return View(photograph(scene.pixels, shot, rng), np.array(maps, np.float16))
 
 
+def textless_view(photo: Grey) -> View:
+    return View(photo, np.zeros((len(MAPS), *_by_cell(photo).shape), np.float16))
+
+
 def _random_shot(rng: np.random.Generator, size: float) -> Shot:
     """As a photo looks once reduced, which averages most of its noise away."""
     shot = shots.scanner(rng) if rng.random() < 0.12 else shots.random_phone(rng)
@@ -114,8 +118,10 @@ def _random_shot(rng: np.random.Generator, size: float) -> Shot:
         sharpening=shot.sharpening / 3,
         quality=pick(rng, {None: 4, shot.quality: 1}),
     )
-    if rng.random() < 0.06:
-        shot = replace(shot, defocus=min(size, 14) * rng.uniform(0.4, 1.4))
+    if rng.random() < 0.08:
+        blur = min(size, 14) * log_uniform(rng, 0.4, 2.2)
+        disc = rng.random() < 0.6
+        shot = replace(shot, defocus=blur) if disc else replace(shot, softness=blur / 2)
     shadow = shots.random_shadow(rng)
     mild = replace(shadow, strength=rng.uniform(0.1, 0.55))
     spotlight = replace(shots.random_glare(rng), strength=-rng.uniform(0.2, 1), softness=1.5)
@@ -124,7 +130,7 @@ def _random_shot(rng: np.random.Generator, size: float) -> Shot:
     return replace(
         shot,
         shadow=pick(rng, {None: 12, shadow: 4, mild: 2, spotlight: 2}),
-        glare=pick(rng, {None: 14, glare: 4, sheen: 2}),
+        glare=pick(rng, {None: 12, glare: 5, sheen: 3}),
     )
 
 

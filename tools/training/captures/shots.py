@@ -67,7 +67,7 @@ def random_glare(rng: np.random.Generator) -> Patch:
     return Patch(
         (rng.uniform(0.25, 0.75), rng.uniform(0.2, 0.8)),
         (radius, radius * rng.uniform(0.3, 1)),
-        strength=log_uniform(rng, 0.5, 3),
+        strength=log_uniform(rng, 0.35, 2.5),
         angle=rng.uniform(0, 180),
         softness=pick(rng, {log_uniform(rng, 0.25, 1.5): 3, log_uniform(rng, 0.03, 0.25): 1}),
         squareness=pick(rng, {2: 2, 6: 1}),

@@ -10,13 +10,13 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from docinspect.engine.captures.camera import photograph
 from docinspect.engine.captures.tiles import FACTS, SIDE, Cutting, cut, network_input, window_at
 from docinspect.engine.images import Grey
-from tools.training.captures import shots
 from tools.training.captures.blocks import Block
 from tools.training.captures.fitting import Residual, export, fit, layer
-from tools.training.pictures import drawing, log_uniform, pick, random_picture
+from tools.training.pictures import (
+    log_uniform,
+)
 
 _BATCH = 96
 _TILES_A_BLOCK, _TILES_A_PICTURE = 16, 8
@@ -59,15 +59,6 @@ class TileJudge(nn.Module):
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
         pixels = rows[:, : SIDE * SIDE].reshape(-1, 1, SIDE, SIDE)
         return self.head(self.seen(self.look(pixels)) + self.facts(rows[:, SIDE * SIDE :]))
-
-
-def textless_photo(rng: np.random.Generator) -> Grey:
-    size = 256, 256
-    plain = np.full(size, rng.integers(30, 256), np.uint8)
-    scene = (random_picture(rng, size), drawing(rng, size), plain)[pick(rng, {0: 7, 1: 2, 2: 1})]
-    shot = shots.scanner(rng) if rng.random() < 0.2 else shots.random_phone(rng)
-    shot = replace(shot, noise=pick(rng, {shot.noise: 9, log_uniform(rng, 5, 30): 1}))
-    return photograph(scene, shots.blurred(rng, shot, 12, sharp=0.7), rng)
 
 
 def lessons(blocks: Iterable[Block], textless: Iterable[Grey], seed: int) -> Lessons:
@@ -127,7 +118,9 @@ def _beside_an_edge(rng: np.random.Generator, cutting: Cutting, block: Block) ->
 
 def _of_textless(rng: np.random.Generator, photo: Grey) -> Iterator[tuple[Cutting, np.ndarray]]:
     for _ in range(_TILES_A_PICTURE):
-        window = window_at(rng.uniform(0, 256, 2), log_uniform(rng, 7, 60), photo.shape[::-1])
+        window = window_at(
+            rng.uniform(0, len(photo), 2), log_uniform(rng, 7, 50), photo.shape[::-1]
+        )
         yield cut(photo, window), np.zeros(len(_USUAL))
 
 
