@@ -12,6 +12,7 @@ import numpy as np
 from docinspect.engine import images
 from docinspect.engine.captures import ocr
 from docinspect.engine.errors import DocinspectError, FileError, blaming
+from docinspect.engine.files import decode_text
 from docinspect.engine.language import tr
 from docinspect.engine.tables import Row, read_table
 from docinspect.engine.workers import Job, in_order
@@ -140,12 +141,9 @@ def _scored(photo: Path, transcription: Path, language: str, job: Job) -> list[T
 
 def _texts(path: Path, pages: int) -> dict[int, str]:
     """The text of each page that has enough of it. Form feeds part the pages of a PDF or TIFF."""
-    from charset_normalizer import from_bytes
-
     with blaming(path), path.open("rb") as file:
         content = file.read(_MOST_BYTES)
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    whole = unicodedata.normalize("NFC", str(decoded or "")).rstrip()
+    whole = unicodedata.normalize("NFC", decode_text(content) or "").rstrip()
     parts = whole.split("\f") if pages > 1 else [whole]
     if pages > 1 and not 1 < len(parts) <= pages:
         cause = tr("the transcription is not cut into the {n} pages of its scan", n=pages)
