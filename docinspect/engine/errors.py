@@ -7,6 +7,11 @@ from pathlib import Path
 
 from docinspect.engine.language import phrase, tr
 
+QT_REMEDY = (
+    "On Debian or Ubuntu: sudo apt install libegl1 libgl1 libfontconfig1 libdbus-1-3 libglib2.0-0"
+    " libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0"
+)
+
 
 class DocinspectError(Exception):
     """A problem that is no bug: show its message, never a traceback."""
@@ -54,3 +59,13 @@ def blaming(path: Path) -> Iterator[None]:
 def printable(text: str) -> str:
     """Replace the undecodable bytes that a file name may hold, which no encoder accepts."""
     return text.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def damaged(path: Path) -> FileError:
+    remedy = tr("It was left as it is. Restore it from a backup.")
+    return FileError(path, tr("the file is damaged"), remedy)
+
+
+def newer_version(path: Path) -> FileError:
+    cause = tr("a newer version of docinspect saved this file")
+    return FileError(path, cause, tr("Update docinspect to open it."))

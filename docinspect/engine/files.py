@@ -1,5 +1,6 @@
-"""Writing files so that a crash, or a name already taken, costs nothing."""
+"""Plain files: knowing when one has changed, and writing one so that a crash costs nothing."""
 
+import hashlib
 import itertools
 import os
 import re
@@ -7,11 +8,42 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
-from docinspect.engine.errors import blaming, printable
+from docinspect.engine.errors import FileError, blaming, printable
+from docinspect.engine.language import tr
+
+Stamp: TypeAlias = tuple[int, int]
+"""A file's size in bytes and the time of its last change: while they hold, so does its content."""
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+
+
+def stamp_of(path: Path | os.DirEntry[str]) -> Stamp:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def content_hash(path: Path) -> bytes:
+    with blaming(path), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest().encode()
+
+
+def decode_text(content: bytes) -> str | None:
+    """Decode a text file as people's programs save it; None if it is no text."""
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    return None if best is None else str(best)
+
+
+def checked_suffix(path: Path, *allowed: str) -> str:
+    """The kind of file to write. Insisting on it keeps a slip from overwriting an original."""
+    if path.suffix.lower() not in allowed:
+        raise FileError(
+            path, tr("the name must end in one of {suffixes}", suffixes=" ".join(allowed))
+        )
+    return path.suffix.lower()
 
 
 @contextmanager
@@ -30,7 +62,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def add_file(folder: Path, name: str, content: bytes) -> Path:
-    """Put a file in a folder, never outside it and never over another; its twin is left as it is."""
+    """Put a file in a folder, never outside it and never over another, unless it is there."""
     wanted = folder / safe_name(name)
     with blaming(folder):
         folder.mkdir(parents=True, exist_ok=True)
@@ -60,7 +92,7 @@ def sync(file: BinaryIO) -> None:
 
 
 def sync_folder(folder: Path) -> None:
-    """Make a file's creation, renaming or removal outlive a power cut. Windows needs no such step."""
+    """Make a file's creation or removal outlive a power cut. Windows needs no such step."""
     if os.name == "posix":
         descriptor = os.open(folder, os.O_RDONLY)
         try:

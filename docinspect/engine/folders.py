@@ -41,7 +41,7 @@ def suffix(name: str) -> str:
 
 
 def walk(folder: Path, job: Job | None = None) -> Iterator[os.DirEntry[str] | FileError]:
-    """Yield the files below a folder, but for hidden ones. Links are followed, to each folder once."""
+    """Yield the visible files below a folder. Links are followed, to each folder once."""
     seen: set[str] = set()
     waiting, linked = [str(folder)], list[str]()
     while waiting or linked:
@@ -57,7 +57,7 @@ def walk(folder: Path, job: Job | None = None) -> Iterator[os.DirEntry[str] | Fi
         except OSError as error:
             yield system_error(Path(current), error)
             continue
-        subfolders = []
+        subfolders: list[str] = []
         for entry in entries:
             if entry.name.startswith(".") or entry.name in _SYSTEM_FOLDERS:
                 continue

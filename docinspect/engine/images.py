@@ -54,7 +54,7 @@ def read_grey(path: Path, page: int = 1) -> Grey:
 def read_picture(
     path: Path, page: int = 1, *, grey: bool = False, longest: int | None = None
 ) -> Picture:
-    """Decode a page (counted from 1), reduced so that no side exceeds `longest` if that is given."""
+    """Decode a page, counted from 1. Given `longest`, reduce it until no side exceeds that."""
     with _opened(path) as file:
         if _is_pdf(file):
             from docinspect.engine import pdf

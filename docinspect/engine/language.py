@@ -26,6 +26,10 @@ def number(n: int) -> str:
     return f"{n:,}".replace(",", tr("1,000")[1])
 
 
+def percent(share: float | None) -> str:
+    return "" if share is None else tr("{percent}%", percent=round(100 * float(share)))
+
+
 def phrase(text: str) -> str:
     """Mark a text in a module-level table for translation. Pass it to `tr` where it is shown."""
     return text

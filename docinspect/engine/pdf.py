@@ -1,9 +1,10 @@
 """PDF pages as images: the scan that a page wraps, or else a rendering."""
 
+import io
 import math
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -48,6 +49,21 @@ def read_page(
             picture = page.render(scale).to_pil().copy()
         picture.info["dpi"] = (scale * _POINTS_PER_INCH,) * 2
         return picture
+
+
+def write_pdf(file: BinaryIO, pages: Sequence[tuple[bytes, float]]) -> None:
+    """Bind JPEG files, each with its dpi, into a PDF. They are not compressed again."""
+    with _pdfium_lock, closing(pdfium.PdfDocument.new()) as document:
+        for jpeg, dpi in pages:
+            image = pdfium.PdfImage.new(document)
+            image.load_jpeg(io.BytesIO(jpeg), inline=True)
+            width, height = (side * _POINTS_PER_INCH / dpi for side in image.get_px_size())
+            image.set_matrix(pdfium.PdfMatrix().scale(width, height))
+            page = document.new_page(width, height)
+            page.insert_obj(image)
+            page.gen_content()
+            page.close()
+        document.save(file)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from docinspect.engine.errors import FileError, blaming, printable
-from docinspect.engine.files import replacing
+from docinspect.engine.files import checked_suffix, decode_text, replacing
 from docinspect.engine.language import tr
 
 Cell: TypeAlias = str | int | float | None
@@ -85,10 +85,11 @@ def folded(text: str) -> str:
 
 
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    """Write XLSX if the name says so, and otherwise CSV. Text stays text in any spreadsheet."""
+    """Write CSV or XLSX, as the name says. Text stays text in any spreadsheet."""
     everything = itertools.chain([columns], rows)
+    suffix = checked_suffix(path, ".csv", ".xlsx")
     with replacing(path) as file:
-        if path.suffix.lower() == ".xlsx":
+        if suffix == ".xlsx":
             _write_workbook(file, everything)
         else:
             text = io.TextIOWrapper(file, "utf-8-sig", newline="")
@@ -122,9 +123,7 @@ def _table(path: Path, header: list[str], rows: _Rows) -> Table:
 
 def _csv(path: Path, content: bytes) -> Iterator[_Rows]:
     """Yield the file as each separator would split it."""
-    from charset_normalizer import from_bytes
-
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    text = decode_text(content)
     if text is None or content.startswith(b"\xd0\xcf\x11\xe0"):
         raise _not_a_table(path)
 
@@ -133,7 +132,7 @@ def _csv(path: Path, content: bytes) -> Iterator[_Rows]:
 
         def lines() -> Iterator[str]:
             nonlocal ended
-            yield from io.StringIO(str(text), newline="")
+            yield from io.StringIO(text, newline="")
             ended = True
 
         reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)

@@ -4,7 +4,7 @@ import os
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -122,26 +122,17 @@ class Lanes:
 
     def __init__(self) -> None:
         self._bulk = ThreadPoolExecutor(8, "docinspect-job")
-        self._interactive = ThreadPoolExecutor(4, "docinspect-interactive")
+        self._interactive = ThreadPoolExecutor(6, "docinspect-interactive")
         self._writer = ThreadPoolExecutor(1, "docinspect-writer")
-        self._newest: dict[Hashable, Job] = {}
         self._running: set[Job] = set()
 
     def bulk(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
         """Run a long job, which may spread itself over all cores with `in_order`."""
         return self._submit(self._bulk, work, job)
 
-    def interactive(
-        self, topic: Hashable, work: Callable[[Job], Result], job: Job
-    ) -> Future[Result]:
-        """Run what the user waits for, cancelling the last request on the same topic."""
-        self.drop(topic)
-        self._newest[topic] = job
+    def interactive(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
+        """Run something short that the user is waiting for."""
         return self._submit(self._interactive, work, job)
-
-    def drop(self, topic: Hashable) -> None:
-        if topic in self._newest:
-            self._newest.pop(topic).cancel()
 
     def write(self, work: Callable[[], Result]) -> Future[Result]:
         """Save something. Saves happen in order, and are never cancelled."""

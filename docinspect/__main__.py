@@ -1,0 +1,3 @@
+from docinspect.cli import main
+
+main()

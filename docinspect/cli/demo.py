@@ -1,0 +1,75 @@
+"""`docinspect demo`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from docinspect.cli.assess import say_result
+from docinspect.cli.terminal import say, say_table, working
+from docinspect.cli.window import has_display, window
+
+
+def demo(
+    folder: Annotated[
+        Path | None,
+        typer.Option(help="Where to put the samples. By default, the program's data folder."),
+    ] = None,
+    show: Annotated[
+        bool,
+        typer.Option(
+            "--window/--no-window", help="Open the window afterwards, if there is a display."
+        ),
+    ] = True,
+) -> None:
+    """Draw sample initials and photos, run both jobs on them, and open the window."""
+    from docinspect.engine import demo as samples
+    from docinspect.engine.captures.batch import Batch
+    from docinspect.engine.lettrines.collection import Collection
+    from docinspect.engine.lettrines.rankings import RANKINGS, search
+    from docinspect.engine.lettrines.suggestions import suggest
+
+    folder = folder or samples.samples_folder()
+    with working("Drawing and indexing initials") as job:
+        store = samples.sample_collection(folder, job)
+    with Collection(store, write=False) as collection:
+        catalogue = collection.catalogue
+        sources, styles = catalogue.sources, suggest(catalogue).shown
+        for query in catalogue.rows[:1]:
+            say(
+                f"Lettrines: {len(catalogue.rows)} initials are indexed."
+                f" The query is {sources.name(query)} ({styles[query]})."
+            )
+            say()
+            rows = [
+                (
+                    name,
+                    sources.name(hit.row),
+                    hit.score,
+                    styles[hit.row],
+                    "same block" if hit.same_block else "",
+                )
+                for name in RANKINGS
+                for hit in [
+                    hit
+                    for hit in search(collection, collection.lettrine(query), by=name, top=4)
+                    if hit.row != query
+                ][:3]
+            ]
+            say_table(
+                "The three nearest by each ranking",
+                ("Ranking", "Initial", "Score", "Style", ""),
+                rows,
+                left=(0, 1, 3, 4),
+            )
+    with working("Drawing and scoring photos") as job:
+        batch_file = samples.sample_batch(folder, job)
+    say("Capture quality: the verdict, the predicted OCR accuracy and the paper's fused score.")
+    say()
+    with Batch(batch_file, write=False) as batch:
+        for result in batch.results():
+            say_result(result, result.capture.name)
+    say()
+    say(f"The samples are in {folder}")
+    if show and has_display():
+        window([store, batch_file])

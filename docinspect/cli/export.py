@@ -1,0 +1,46 @@
+"""`docinspect export`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from docinspect.cli.terminal import Store, complain, say, working
+
+
+def export(
+    out: Annotated[
+        Path,
+        typer.Argument(
+            metavar="OUT",
+            help="A table (.csv, .xlsx), a plate (.pdf, .html), or a folder for images.",
+        ),
+    ],
+    store: Store,
+    where: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN=VALUE", help="Export only lettrines with this label."),
+    ] = None,
+    title: Annotated[
+        str | None, typer.Option(help="A plate's title. By default, its file's name.")
+    ] = None,
+) -> None:
+    """Write the catalogue, one row an image; or a captioned plate; or the images."""
+    import numpy as np
+
+    from docinspect.cli.filters import passing
+    from docinspect.engine.files import checked_suffix
+    from docinspect.engine.lettrines.collection import Collection
+    from docinspect.engine.lettrines.labels import write_catalogue
+    from docinspect.engine.lettrines.plates import write_images, write_plate
+
+    with working("Exporting") as job, Collection(store, write=False, job=job) as collection:
+        rows = np.flatnonzero(passing(collection.catalogue, where))
+        if out.is_dir() or not out.suffix:
+            if reduced := write_images(out, collection, rows, job):
+                complain(f"{reduced} are only thumbnails, as their files are missing.")
+        elif checked_suffix(out, ".csv", ".xlsx", ".pdf", ".html") in (".csv", ".xlsx"):
+            write_catalogue(out, collection.catalogue, rows)
+        else:
+            write_plate(out, collection, rows, title or out.stem, job)
+    say(f"{len(rows)} written to {out}")

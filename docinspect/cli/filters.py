@@ -1,0 +1,29 @@
+"""The `--where COLUMN=VALUE` option."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import typer
+
+from docinspect.cli.terminal import one_of
+from docinspect.engine.lettrines.catalogue import Catalogue
+from docinspect.engine.lettrines.filtering import Facet, Filter, narrow
+from docinspect.engine.lettrines.suggestions import suggest
+from docinspect.engine.tables import folded
+
+
+def passing(catalogue: Catalogue, conditions: Sequence[str] | None) -> np.ndarray:
+    """Which rows pass. A style counts whether it is confirmed or suggested, as in the window."""
+    if not conditions:
+        return catalogue.sources.present
+    suggestions = suggest(catalogue)
+    chosen: dict[Facet, frozenset[str]] = {}
+    for condition in conditions:
+        typed, equals, value = condition.partition("=")
+        if not equals:
+            raise typer.BadParameter("Write it as COLUMN=VALUE.", param_hint="--where")
+        name = one_of(typed, [each for each in catalogue.columns if each != "notes"], "--where")
+        texts = (suggestions.shown if name == "style" else catalogue.column(name)).texts
+        spellings = {value, *(text for text in texts if folded(text) == folded(value.strip()))}
+        chosen[name] = chosen.get(name, frozenset()) | spellings
+    return narrow(catalogue, suggestions, Filter(chosen)).passing

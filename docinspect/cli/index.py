@@ -1,0 +1,74 @@
+"""`docinspect index`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from docinspect.cli.terminal import Store, finish, one_of, say, working
+
+if TYPE_CHECKING:
+    from docinspect.engine.lettrines.indexing import IndexReport
+
+Levels = Annotated[
+    str | None,
+    typer.Option(metavar="means|thirds", help="How the paper's three grey levels are set."),
+]
+
+
+def index(
+    folders: Annotated[
+        list[Path],
+        typer.Argument(metavar="FOLDER...", help="Folders, with all below them, or single images."),
+    ],
+    store: Store,
+    levels: Levels = None,
+    subfolders_as: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN", help="Label each image with its folder's name, such as book."
+        ),
+    ] = None,
+) -> None:
+    """Add images to a collection, which is made if need be. Unchanged files cost nothing."""
+    from dataclasses import replace
+
+    from docinspect.engine.lettrines import indexing
+    from docinspect.engine.lettrines.collection import Collection
+    from docinspect.engine.lettrines.edits import Edit, apply, own_column
+    from docinspect.engine.lettrines.labels import labels_from_subfolders
+    from docinspect.engine.lettrines.patterns import QUANTISATIONS
+
+    levels = levels and one_of(levels, QUANTISATIONS, "--levels")
+    with (
+        working("Indexing") as job,
+        Collection(store, create=any(map(Path.exists, folders)), job=job) as collection,
+    ):
+        settings = collection.catalogue.settings
+        if levels and levels != settings.levels:
+            apply(collection, Edit(settings=replace(settings, levels=levels)))
+            indexing.index(collection, indexing.places(collection.catalogue), job, add=False)
+        report = indexing.index(collection, folders, job)
+        if subfolders_as:
+            catalogue = collection.catalogue
+            apply(
+                collection,
+                labels_from_subfolders(
+                    catalogue, own_column(catalogue, subfolders_as), catalogue.rows
+                ),
+            )
+    say_report(report, len(collection.catalogue.rows))
+
+
+def say_report(report: "IndexReport", total: int) -> None:
+    counts = {
+        "added": report.added,
+        "updated": report.updated,
+        "moved": report.moved,
+        "unchanged": report.unchanged,
+        "missing": report.missing,
+        "unreadable": len(report.problems),
+    }
+    changes = ", ".join(f"{count} {name}" for name, count in counts.items() if count)
+    say(f"{changes or 'No image was found'}. The collection holds {total}.")
+    finish(report.problems)

@@ -1,0 +1,30 @@
+"""`docinspect label`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from docinspect.cli.terminal import UNREADABLE, Store, complain, say
+
+
+def label(
+    table: Annotated[
+        Path,
+        typer.Argument(
+            metavar="TABLE", help="CSV or XLSX: file, then style, letter, book or any others."
+        ),
+    ],
+    store: Store,
+) -> None:
+    """Import labels. Rows that match no lettrine, or several, are listed and not used."""
+    from docinspect.engine.lettrines.collection import Collection
+    from docinspect.engine.lettrines.labels import import_labels
+
+    with Collection(store) as collection:
+        found = import_labels(collection, table)
+    for row in found.unused:
+        complain(f"Line {row.line}, {row.file}: {row.cause}.")
+    say(f"{found.matched} matched, {len(found.unused)} not used.")
+    if found.unused:
+        raise typer.Exit(UNREADABLE)

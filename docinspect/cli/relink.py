@@ -1,0 +1,24 @@
+"""`docinspect relink`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from docinspect.cli.index import say_report
+from docinspect.cli.terminal import Store, working
+
+
+def relink(
+    folders: Annotated[
+        list[Path], typer.Argument(metavar="FOLDER...", help="Where the images are now.")
+    ],
+    store: Store,
+) -> None:
+    """Find a collection's moved or renamed images by their content. Nothing is added."""
+    from docinspect.engine.lettrines.collection import Collection
+    from docinspect.engine.lettrines.indexing import index
+
+    with working("Looking for the files") as job, Collection(store, job=job) as collection:
+        report = index(collection, folders, job, add=False)
+    say_report(report, len(collection.catalogue.rows))

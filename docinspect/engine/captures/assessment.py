@@ -1,0 +1,125 @@
+"""From a photo to its result: what is read from the pixels, then what a profile makes of that."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TypeAlias
+
+from docinspect.engine import images
+from docinspect.engine.captures.defects import Finding
+from docinspect.engine.captures.legibility import Legibility, judge
+from docinspect.engine.captures.measures import MEASURES, measure
+from docinspect.engine.captures.outline import Outline, find_outline, outline_at, whole_frame
+from docinspect.engine.captures.profile import Profile, default_profile
+from docinspect.engine.captures.segmentation import segment
+from docinspect.engine.captures.verdict import Verdict, decide
+from docinspect.engine.images import Grey
+from docinspect.engine.language import phrase
+
+Corners: TypeAlias = tuple[tuple[float, float], ...]
+
+
+class Framing(StrEnum):
+    """Which part of a photo is judged."""
+
+    OUTLINE = "outline"
+    BOX = "box"
+    WHOLE = "whole"
+
+
+FRAMING_TITLES = {
+    Framing.OUTLINE: phrase("Four corners"),
+    Framing.BOX: phrase("The paper's box"),
+    Framing.WHOLE: phrase("The whole image"),
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All that comes from the pixels. No profile affects it, and no other photo."""
+
+    size: tuple[int, int]
+    framing: Framing
+    corners: Corners | None
+    """Those that were set by hand."""
+    box: tuple[int, int, int, int]
+    """The paper's crop, on which `measures` are taken: x, y, width and height."""
+    outline: Outline
+    measures: dict[str, float]
+    legibility: Legibility
+
+
+@dataclass(frozen=True)
+class Assessment:
+    reading: Reading
+    fused: float | None
+    """The paper's score; None until the reading has all of the profile's measures."""
+    accuracy: float | None
+    """The share of the visible text that OCR should read; None where there is no text."""
+    verdict: Verdict
+    findings: tuple[Finding, ...]
+
+    @property
+    def defects(self) -> list[str]:
+        return list(dict.fromkeys(finding.defect for finding in self.findings))
+
+
+def read_capture(
+    grey: Grey,
+    codes: Iterable[str],
+    framing: Framing = Framing.OUTLINE,
+    corners: Corners | None = None,
+) -> Reading:
+    """Measure and judge a photo. `corners`, set by hand, stand in for those to be found."""
+    size = grey.shape[1], grey.shape[0]
+    box = (0, 0, *size) if framing == Framing.WHOLE else segment(grey).box
+    x, y, width, height = box
+    if corners:
+        outline = outline_at(corners, size)
+    elif framing == Framing.OUTLINE:
+        outline = find_outline(grey)
+    elif (width, height) == size:
+        outline = whole_frame(size)
+    else:
+        outline = outline_at(
+            [(x, y), (x + width, y), (x + width, y + height), (x, y + height)], size
+        )
+    return with_measures(
+        Reading(size, framing, corners, box, outline, {}, judge(grey, outline)), grey, codes
+    )
+
+
+def with_measures(reading: Reading, grey: Grey, codes: Iterable[str]) -> Reading:
+    x, y, width, height = reading.box
+    lacking = [code for code in codes if code not in reading.measures]
+    values = reading.measures | measure(grey[y : y + height, x : x + width], lacking)
+    return replace(reading, measures={code: values[code] for code in MEASURES if code in values})
+
+
+def conclude(reading: Reading, profile: Profile) -> Assessment:
+    accuracy = reading.legibility.accuracy
+    accuracy = None if accuracy is None else profile.calibrated(accuracy)
+    verdict, findings = decide(reading.legibility, profile.policy, accuracy)
+    measured = reading.measures.keys() >= set(profile.measures)
+    return Assessment(
+        reading, profile.fuse(reading.measures) if measured else None, accuracy, verdict, findings
+    )
+
+
+def assess(
+    photo: str | Path | images.Pixels,
+    profile: Profile | None = None,
+    *,
+    page: int = 1,
+    measures: Iterable[str] = (),
+    framing: Framing | str = Framing.OUTLINE,
+) -> Assessment:
+    """Judge a file, or an array of grey or RGB bytes. `measures` are taken beside the profile's."""
+    profile = profile or default_profile()
+    grey = (
+        images.read_grey(Path(photo), page)
+        if isinstance(photo, str | Path)
+        else images.to_grey(photo)
+    )
+    return conclude(read_capture(grey, {*profile.measures, *measures}, Framing(framing)), profile)

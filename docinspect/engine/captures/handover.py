@@ -1,0 +1,114 @@
+"""Handing photos on: copies sorted by decision, and rectified pages. Originals are only read."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from docinspect.engine import images
+from docinspect.engine.captures.capture import Capture
+from docinspect.engine.captures.outline import rectify
+from docinspect.engine.captures.triage import Result
+from docinspect.engine.errors import DocinspectError, FileError, blaming
+from docinspect.engine.files import add_file, replacing
+from docinspect.engine.images import Pixels
+from docinspect.engine.language import tr
+from docinspect.engine.workers import Job, in_order
+
+Made = TypeVar("Made")
+
+_QUALITY = 95
+_A4_INCHES = 11.69  # a photo does not say how large its page is
+
+
+def copy_by_decision(
+    folder: Path, results: Sequence[Result], job: Job | None = None
+) -> list[FileError]:
+    """Copy into `accepted`, `rejected` and `undecided/<verdict>`. Return what could not be read.
+
+    A turned photo, or one page of several, becomes a new image; any other is copied byte for byte.
+    """
+
+    def content(capture: Capture) -> tuple[str, bytes]:
+        if capture.pages > 1 or capture.turns:
+            return _image_file(capture, page_pixels(capture, rectified=False))
+        with blaming(capture.path):
+            return capture.path.name, capture.path.read_bytes()
+
+    problems: list[FileError] = []
+    for result, (name, data) in _each(content, results, problems, job):
+        decision = result.capture.decision
+        place = Path("undecided", result.standing) if decision is None else decision.word
+        add_file(folder / place, name, data)
+    return problems
+
+
+def write_pages(target: Path, results: Sequence[Result], job: Job | None = None) -> list[FileError]:
+    """Write the pages that pass, rectified: as a PDF if so named, or else into a folder."""
+    _check_spares_originals(target, results)
+    results = [result for result in results if result.passes]
+    if not results:
+        raise DocinspectError(tr("No page passes yet. Accept some first."))
+    problems: list[FileError] = []
+    if target.suffix.lower() != ".pdf":
+        files = _each(
+            lambda capture: _image_file(capture, page_pixels(capture)), results, problems, job
+        )
+        for _, (name, data) in files:
+            add_file(target, name, data)
+        return problems
+
+    from docinspect.engine.pdf import write_pdf
+
+    def sheet(capture: Capture) -> tuple[bytes, float]:
+        pixels = page_pixels(capture)
+        return images.encode(pixels, quality=90), max(pixels.shape[:2]) / _A4_INCHES
+
+    sheets = [made for _, made in _each(sheet, results, problems, job)]
+    if not sheets:
+        raise problems[0]
+    with replacing(target) as file:
+        write_pdf(file, sheets)
+    return problems
+
+
+def _check_spares_originals(target: Path, results: Sequence[Result]) -> None:
+    with blaming(target):
+        paths = {result.capture.path for result in results} if target.is_file() else set()
+        if any(path.exists() and path.samefile(target) for path in paths):
+            raise FileError(target, tr("this is one of the originals"), tr("Choose another name."))
+
+
+def page_pixels(capture: Capture, *, rectified: bool = True) -> Pixels:
+    pixels = images.read_picture(capture.path, capture.page).pixels
+    if rectified and capture.reading:
+        pixels = rectify(pixels, capture.reading.outline.corners)
+    return np.rot90(pixels, -capture.turns)
+
+
+def _image_file(capture: Capture, pixels: Pixels) -> tuple[str, bytes]:
+    stem = capture.path.stem + (f"_p{capture.page:03}" if capture.pages > 1 else "")
+    return f"{stem}.jpg", images.encode(pixels, quality=_QUALITY)
+
+
+def _each(
+    make: Callable[[Capture], Made],
+    results: Sequence[Result],
+    problems: list[FileError],
+    job: Job | None,
+) -> Iterator[tuple[Result, Made]]:
+    def attempt(result: Result) -> Made | FileError:
+        try:
+            return make(result.capture)
+        except FileError as problem:
+            return problem
+
+    made = in_order(
+        attempt, results, job, pixels=lambda result: images.pixel_count(result.capture.path)
+    )
+    for result, outcome in zip(results, made, strict=True):
+        if isinstance(outcome, FileError):
+            problems.append(outcome)
+        else:
+            yield result, outcome

@@ -1,0 +1,109 @@
+"""A batch at a glance: each capture's standing, worst first."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from docinspect.engine.captures.assessment import Assessment, Framing, conclude
+from docinspect.engine.captures.capture import Capture, list_captures, score_captures
+from docinspect.engine.captures.profile import Profile, default_profile
+from docinspect.engine.captures.verdict import Verdict
+from docinspect.engine.language import phrase
+from docinspect.engine.workers import Job
+
+
+class Standing(StrEnum):
+    """The verdicts, and the two ways to have none, from worst to best."""
+
+    ERROR = "error"
+    RETAKE = Verdict.RETAKE.value
+    NO_TEXT = Verdict.NO_TEXT.value
+    REVIEW = Verdict.REVIEW.value
+    ACCEPT = Verdict.ACCEPT.value
+    WAITING = "waiting"
+
+
+TITLES = {
+    Standing.ERROR: phrase("Unreadable"),
+    Standing.RETAKE: phrase("Retake"),
+    Standing.NO_TEXT: phrase("No text"),
+    Standing.REVIEW: phrase("Review"),
+    Standing.ACCEPT: phrase("Accept"),
+    Standing.WAITING: phrase("Waiting"),
+}
+_RANKS = {standing: rank for rank, standing in enumerate(Standing)}
+
+
+@dataclass(frozen=True)
+class Result:
+    """A capture under a profile."""
+
+    capture: Capture
+    assessment: Assessment | None
+    standing: Standing
+    passes: bool
+    """The clerk's decision, or else whether the profile lets it through."""
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.assessment.accuracy if self.assessment else None
+
+    @property
+    def fused(self) -> float | None:
+        return self.assessment.fused if self.assessment else None
+
+    @property
+    def defects(self) -> list[str]:
+        return self.assessment.defects if self.assessment else []
+
+    @property
+    def merit(self) -> tuple[int, float]:
+        """Sorts the worst first."""
+        return _RANKS[self.standing], self.accuracy or 0
+
+    @property
+    def needs_retake(self) -> bool:
+        undecided = self.capture.decision is None
+        return not self.passes and not (
+            undecided and self.standing in (Standing.REVIEW, Standing.WAITING)
+        )
+
+
+def result_of(capture: Capture, profile: Profile) -> Result:
+    assessment = conclude(capture.reading, profile) if capture.reading else None
+    unscored = Standing.ERROR if capture.error else Standing.WAITING
+    standing = Standing(assessment.verdict.value) if assessment else unscored
+    passes = assessment is not None and profile.policy.passes(assessment.verdict)
+    return Result(
+        capture, assessment, standing, capture.decision.accepted if capture.decision else passes
+    )
+
+
+def assess_all(
+    paths: Iterable[str | Path],
+    profile: Profile | None = None,
+    *,
+    measures: Iterable[str] = (),
+    framing: Framing | str = Framing.OUTLINE,
+    job: Job | None = None,
+) -> Iterator[Result]:
+    """Judge each page of these files and folders, in order. A bad file stops nothing."""
+    profile = profile or default_profile()
+    captures = list_captures(map(Path, paths), job)
+    for capture in score_captures(captures, {*profile.measures, *measures}, Framing(framing), job):
+        yield result_of(capture, profile)
+
+
+def tally(results: Iterable[Result]) -> Counter[Standing]:
+    return Counter(result.standing for result in results)
+
+
+def best_shot(results: Mapping[int, Result]) -> int | None:
+    scored = {
+        key: (*result.merit, result.fused or 0)
+        for key, result in results.items()
+        if result.assessment
+    }
+    return max(scored, key=scored.__getitem__, default=None)

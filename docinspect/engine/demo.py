@@ -1,0 +1,65 @@
+"""Samples that the program draws itself, as files, for trying it out."""
+
+from pathlib import Path
+
+from docinspect.engine import homes, images
+from docinspect.engine.captures.batch import Batch
+from docinspect.engine.captures.samples import sample_photos
+from docinspect.engine.errors import blaming
+from docinspect.engine.files import replacing
+from docinspect.engine.images import Pixels
+from docinspect.engine.lettrines.collection import Collection
+from docinspect.engine.lettrines.indexing import index
+from docinspect.engine.lettrines.labels import import_labels
+from docinspect.engine.lettrines.samples import sample_initials
+from docinspect.engine.tables import write_table
+from docinspect.engine.workers import Job
+
+COLLECTION = "Sample initials.h5"
+BATCH = "Sample photos.batch"
+
+
+def samples_folder() -> Path:
+    return homes.data_folder() / "samples"
+
+
+def sample_collection(folder: Path, job: Job) -> Path:
+    """Draw and index the initials, unless that is done. Styles are left to be suggested."""
+    store, table = folder / COLLECTION, folder / "initials" / "labels.csv"
+    if not table.exists():
+        rows = []
+        for sample in sample_initials():
+            job.check()
+            name = f"{sample.book}/{sample.stem}.jpg"
+            _save(table.parent / name, sample.pixels, dpi=(300, 300))
+            rows.append((name, sample.letter, sample.book))
+        write_table(table, ("file", "letter", "book"), rows)
+    with Collection(store, create=True, job=job) as collection:
+        if collection.writable:
+            index(collection, [table.parent], job)
+            if not collection.catalogue.labels:
+                import_labels(collection, table)
+    return store
+
+
+def sample_batch(folder: Path, job: Job) -> Path:
+    """Draw and score the photos, unless that is done."""
+    photos, done = folder / "photos", folder / "photos" / ".done"
+    if not done.exists():
+        for stem, pixels in sample_photos():
+            job.check()
+            _save(photos / f"{stem}.jpg", pixels)
+        with blaming(done):
+            done.touch()
+    with Batch(folder / BATCH, create=True) as batch:
+        if batch.writable:
+            batch.add([photos], job, restore=False)
+            batch.score(job=job)
+    return batch.path
+
+
+def _save(path: Path, pixels: Pixels, **options: object) -> None:
+    with blaming(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as file:
+        file.write(images.encode(pixels, "JPEG", quality=92, **options))

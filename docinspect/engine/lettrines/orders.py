@@ -1,0 +1,85 @@
+"""The orders in which a collection can be browsed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from docinspect.engine.language import phrase, tr
+from docinspect.engine.lettrines.catalogue import Catalogue, Vectors
+from docinspect.engine.lettrines.repeats import repeated_blocks
+from docinspect.engine.lettrines.suggestions import Suggestions, style_title
+
+_CLUSTERED_AT_ONCE = 700
+
+
+@dataclass(frozen=True)
+class Group:
+    title: str
+    rows: np.ndarray
+
+
+def _as_indexed(catalogue: Catalogue, suggestions: Suggestions, shown: np.ndarray) -> list[Group]:
+    return [Group("", np.flatnonzero(shown))]
+
+
+def _by_style(catalogue: Catalogue, suggestions: Suggestions, shown: np.ndarray) -> list[Group]:
+    styles, tour = suggestions.shown, _tour(catalogue.vectors)
+    tour, counts = tour[shown[tour]], styles.counts(shown)
+    return [
+        Group(style_title(style), tour[styles.codes[tour] == styles.code_of[style]])
+        for style in sorted(counts, key=lambda style: -counts[style])
+    ]
+
+
+def _by_doubt(catalogue: Catalogue, suggestions: Suggestions, shown: np.ndarray) -> list[Group]:
+    rows = np.flatnonzero(shown & ~suggestions.confirmed)
+    return [Group("", rows[np.argsort(suggestions.confidences[rows], kind="stable")])]
+
+
+def _by_block(catalogue: Catalogue, suggestions: Suggestions, shown: np.ndarray) -> list[Group]:
+    blocks = enumerate(repeated_blocks(catalogue), start=1)
+    return [Group(tr("Block {n}", n=n), np.array(rows)) for n, rows in blocks if shown[rows].any()]
+
+
+@dataclass(frozen=True)
+class Order:
+    title: str
+    arrange: Callable[[Catalogue, Suggestions, np.ndarray], list[Group]]
+
+
+ORDERS = {
+    "file": Order(phrase("In file order"), _as_indexed),
+    "style": Order(phrase("Grouped by style"), _by_style),
+    "doubt": Order(phrase("To confirm, least certain first"), _by_doubt),
+    "block": Order(phrase("Repeated blocks, by year"), _by_block),
+}
+
+
+@lru_cache(maxsize=1)
+def _tour(vectors: Vectors) -> np.ndarray:
+    """All rows, with lettrines that look alike side by side."""
+    return (
+        _alike_together(vectors["look"], np.arange(len(vectors)))
+        if len(vectors)
+        else np.empty(0, int)
+    )
+
+
+def _alike_together(looks: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Halve along the main axis until a part is small enough to cluster."""
+    from scipy.cluster.hierarchy import leaves_list, linkage
+    from scipy.spatial.distance import squareform
+
+    points = looks[rows]
+    if len(rows) > _CLUSTERED_AT_ONCE:
+        sample = points[:: len(rows) // 128]
+        axis = np.linalg.svd(sample - sample.mean(axis=0), full_matrices=False)[2][0]
+        halves = np.array_split(rows[np.argsort(points @ axis)], 2)
+        del points
+        return np.concatenate([_alike_together(looks, half) for half in halves])
+    if len(rows) < 3:
+        return rows
+    distances = squareform((1 - points @ points.T).clip(0), checks=False)
+    return rows[leaves_list(linkage(distances, "average"))]

@@ -1,0 +1,144 @@
+"""Lettrines for publication: a captioned plate as PDF or HTML, or an image file each."""
+
+import io
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from docinspect.engine import images
+from docinspect.engine.errors import DocinspectError
+from docinspect.engine.files import add_file, checked_suffix, replacing
+from docinspect.engine.language import tr
+from docinspect.engine.lettrines.catalogue import Catalogue, Rows
+from docinspect.engine.lettrines.collection import Collection
+from docinspect.engine.lettrines.suggestions import style_title
+from docinspect.engine.pages import write_page
+from docinspect.engine.workers import Job, in_order
+
+MOST_FIGURES = 2_000
+
+_LONGEST = 1_000  # pixels: 600 dpi across a figure
+_ACROSS = 4
+_FONT = "DejaVuSerif"
+
+
+@dataclass(frozen=True)
+class Figure:
+    jpeg: bytes
+    shape: tuple[int, ...]
+    caption: list[str]
+
+
+def caption(catalogue: Catalogue, row: int) -> list[str]:
+    """What the user has said of a lettrine, its size, and its file. Suggestions are left out."""
+
+    def line(*names: str) -> str:
+        return ", ".join(filter(None, (catalogue.column(name)[row] for name in names)))
+
+    what = ", ".join(
+        filter(None, [line("letter"), style_title(line("style")), size_text(catalogue, row)])
+    )
+    lines = [
+        what,
+        line("book", "printer", "year"),
+        line("shelfmark", "folio"),
+        catalogue.sources.name(row),
+    ]
+    return list(filter(None, lines))
+
+
+def size_text(catalogue: Catalogue, row: int) -> str:
+    size = catalogue.millimetres(row)
+    return tr("{width:.0f} × {height:.0f} mm", width=size[0], height=size[1]) if size else ""
+
+
+def write_plate(
+    path: Path, collection: Collection, rows: Rows, title: str, job: Job | None = None
+) -> None:
+    """Write PDF, or one HTML file that holds its pictures, as the name says."""
+    suffix = checked_suffix(path, ".pdf", ".html")
+    if not 0 < len(rows) <= MOST_FIGURES:
+        raise DocinspectError(
+            tr("A plate holds from 1 to {n} lettrines. Select some first.", n=MOST_FIGURES)
+        )
+
+    def figure(row: int) -> Figure:
+        pixels = images.shrink(collection.pixels(row)[0], _LONGEST)
+        return Figure(
+            images.encode(pixels, quality=90), pixels.shape, caption(collection.catalogue, row)
+        )
+
+    figures = list(in_order(figure, list(rows), job))
+    if suffix == ".pdf":
+        _write_pdf(path, figures, title)
+    else:
+        write_page(path, "plate.html", title=title, figures=figures)
+
+
+def write_images(folder: Path, collection: Collection, rows: Rows, job: Job | None = None) -> int:
+    """Write each lettrine as PNG. Return how many are only thumbnails, as their file is away."""
+    sources = collection.catalogue.sources
+
+    def encoded(row: int) -> tuple[str, bytes, bool]:
+        pixels, is_full = collection.pixels(row)
+        dpi = collection.catalogue.dpi(row) if is_full else None
+        place = "_{}_{}".format(*sources.box_in_pixels(row)) if sources.fragment(row) else ""
+        name = f"{sources.path(row).stem}{place}{'' if is_full else '_thumbnail'}.png"
+        return name, images.encode(pixels, "PNG", **({"dpi": (dpi, dpi)} if dpi else {})), is_full
+
+    reduced = 0
+    for name, content, is_full in in_order(encoded, list(rows), job):
+        add_file(folder, name, content)
+        reduced += not is_full
+    return reduced
+
+
+def _write_pdf(path: Path, figures: list[Figure], title: str) -> None:
+    from reportlab.lib.styles import ParagraphStyle
+    from reportlab.lib.units import mm
+    from reportlab.pdfbase import pdfmetrics, ttfonts
+    from reportlab.platypus import (
+        Image,
+        KeepInFrame,
+        KeepTogether,
+        Paragraph,
+        SimpleDocTemplate,
+        Table,
+    )
+
+    font = (resources.files("docinspect") / "fonts" / f"{_FONT}.ttf").read_bytes()
+    pdfmetrics.registerFont(ttfonts.TTFont(_FONT, io.BytesIO(font)))
+    heading = ParagraphStyle(
+        "heading", fontName=_FONT, fontSize=14, leading=18, alignment=1, spaceAfter=6 * mm
+    )
+    small = ParagraphStyle("caption", fontName=_FONT, fontSize=7, leading=9, alignment=1)
+    side = 39 * mm
+
+    def picture(figure: Figure) -> Image:
+        height, width = (side * each / max(figure.shape[:2]) for each in figure.shape[:2])
+        return Image(io.BytesIO(figure.jpeg), width, height)
+
+    def words(number: int, figure: Figure) -> KeepInFrame:
+        text = f"{number}. " + "<br/>".join(map(escape, figure.caption))
+        return KeepInFrame(side, side, [Paragraph(text, small)], mode="truncate")
+
+    story = [Paragraph(escape(title), heading)]
+    rules = [
+        ("ALIGN", (0, 0), (-1, -1), "CENTER"),
+        ("VALIGN", (0, 0), (-1, 0), "BOTTOM"),
+        ("VALIGN", (0, 1), (-1, 1), "TOP"),
+        ("BOTTOMPADDING", (0, 1), (-1, 1), 5 * mm),
+    ]
+    for start in range(0, len(figures), _ACROSS):
+        line = figures[start : start + _ACROSS]
+        cells = [
+            [picture(each) for each in line],
+            [words(*each) for each in enumerate(line, start + 1)],
+        ]
+        story.append(KeepTogether(Table(cells, side + 5 * mm, style=rules)))
+    with replacing(path) as file:
+        margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), 15 * mm)
+        SimpleDocTemplate(file, title=title, author="", creator="docinspect", **margins).build(
+            story
+        )

@@ -1,0 +1,129 @@
+"""Starting the application: its language, its last-resort log, and its window."""
+
+import gc
+import importlib
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import resources
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+import cv2
+from PySide6.QtCore import (
+    QCoreApplication,
+    QLibraryInfo,
+    QLocale,
+    QMessageLogContext,
+    QTimer,
+    QtMsgType,
+    QTranslator,
+    qInstallMessageHandler,
+)
+from PySide6.QtWidgets import QApplication
+
+from docinspect.engine import homes, language
+from docinspect.engine.errors import QT_REMEDY
+from docinspect.engine.language import tr
+from docinspect.gui.window import Window
+
+_SLOW_IMPORTS = ("docinspect.gui.widgets.plot",)
+
+log = logging.getLogger("docinspect")
+
+
+def run(paths: Sequence[Path] = ()) -> int:
+    """Show the window until it is closed."""
+    qInstallMessageHandler(_explain_no_screen)
+    application = QApplication(["docinspect"])
+    qInstallMessageHandler(None)
+    prepare(application)
+    translate(application, QLocale.system())
+    window = Window()
+    report_surprises(window)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    signal.signal(signal.SIGTERM, lambda *_: window.close())
+    window.show()
+    window.start(paths)
+    QTimer.singleShot(200, lambda: threading.Thread(target=_import_ahead).start())
+    return application.exec()
+
+
+def prepare(application: QApplication) -> None:
+    application.setApplicationName("docinspect")
+    application.setDesktopFileName("docinspect")
+    if sys.platform != "darwin":
+        application.setStyle("Fusion")  # the one style that follows a dark theme everywhere
+    cv2.setNumThreads(1)
+    sys.setswitchinterval(0.001)  # each call into Qt gives up the GIL: get it back soon
+
+    # Python collects cycles on whichever thread it happens to be, but Qt objects must die on ours.
+    gc.disable()
+    gc.freeze()
+    collector = QTimer(application, interval=500)
+    collector.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 600 else 1))
+    collector.start()
+
+
+def translate(application: QApplication, locale: QLocale) -> None:
+    """Speak the first of the user's languages that we know; Qt's own words follow ours."""
+    ours, qt = QTranslator(application), QTranslator(application)
+    spoken = [name.partition("-")[0] for name in locale.uiLanguages()]
+    for name in spoken[: spoken.index("en") if "en" in spoken else None]:
+        if ours.load(str(resources.files("docinspect.gui") / "translations" / f"{name}.qm")):
+            qt.load(f"qtbase_{name}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
+            QCoreApplication.installTranslator(qt)
+            language.use_translator(lambda text: ours.translate("", text) or text)
+            return
+
+
+def report_surprises(window: Window) -> None:
+    """Log every unexpected exception, and tell the user of each kind once."""
+    with suppress(OSError):
+        homes.log_file().parent.mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(
+            homes.log_file(),
+            maxBytes=1_000_000,
+            backupCount=1,
+            encoding="utf-8",
+            delay=True,
+            errors="replace",
+        )
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        log.addHandler(handler)
+    told: set[type[BaseException]] = set()
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        log.error("Unexpected error", exc_info=(kind, error, trace))
+        if kind not in told:
+            told.add(kind)
+            news = tr(
+                "Something unexpected went wrong. What you saved is safe."
+                " The details are in {path}.",
+                path=homes.log_file(),
+            )
+            window.tab.notice.warn(news)
+
+    sys.excepthook = report
+
+
+def _explain_no_screen(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+    """Qt would abort if it cannot reach the screen."""
+    if kind == QtMsgType.QtFatalMsg:
+        cause = (
+            "The window cannot open: the display does not answer, or a system library is missing."
+        )
+        os.write(sys.stderr.fileno(), f"{cause} {QT_REMEDY}\n".encode())
+        os._exit(1)
+
+
+def _import_ahead() -> None:
+    for name in _SLOW_IMPORTS:
+        importlib.import_module(name)

@@ -1,0 +1,172 @@
+"""The way between the GUI thread, which only draws, and the lanes, where all work is done."""
+
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QUndoCommand
+
+from docinspect.engine.errors import DocinspectError
+from docinspect.engine.workers import Cancelled, Job, Lanes, Progress
+
+Result = TypeVar("Result")
+Change = TypeVar("Change")
+
+
+def _ignore(*_: object) -> None:
+    pass
+
+
+class Bridge(QObject):
+    """Every callback is called on the GUI thread. None is called once the bridge has stopped."""
+
+    failed = Signal(str)
+    job_started = Signal(object, str)
+    job_progressed = Signal(object, object)
+    job_ended = Signal(object)
+    _posted = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._lanes = Lanes()
+        self._topics: dict[Hashable, Job] = {}
+        self._unfinished = 0
+        self._stopped = False
+        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def idle(self) -> bool:
+        return not self._unfinished
+
+    def post(self, callback: Callable[[], None]) -> None:
+        """Call back on the GUI thread, from any thread."""
+        self._posted.emit(callback)
+
+    def ask(
+        self,
+        topic: Hashable,
+        work: Callable[[Job], Result],
+        then: Callable[[Result], object],
+        failed: Callable[[str], None] | None = None,
+    ) -> None:
+        """Get what the user is waiting for. Only the newest request on a topic is answered."""
+        if self._stopped:
+            return
+        self.drop(topic)
+        self._topics[topic] = job = Job()
+
+        def finish(future: Future[Result]) -> None:
+            if self._topics.get(topic) is job:
+                del self._topics[topic]
+                self._deliver(future, then, failed)
+
+        self._follow(self._lanes.interactive(work, job), finish)
+
+    def is_asking(self, topic: Hashable) -> bool:
+        return topic in self._topics
+
+    def drop(self, topic: Hashable) -> None:
+        if topic in self._topics:
+            self._topics.pop(topic).cancel()
+
+    def run(
+        self,
+        title: str,
+        work: Callable[[Job], Result],
+        then: Callable[[Result], object] = _ignore,
+        ended: Callable[[], None] = _ignore,
+    ) -> Job:
+        """Start a long job, shown with its progress. `ended` follows however it ends."""
+
+        def progressed(progress: Progress) -> None:
+            self.post(lambda: self.job_progressed.emit(job, progress))
+
+        def finish(future: Future[Result]) -> None:
+            self.job_ended.emit(job)
+            ended()
+            self._deliver(future, then)
+
+        job = Job(progressed)
+        if not self._stopped:
+            self.job_started.emit(job, title)
+            self._follow(self._lanes.bulk(work, job), finish)
+        return job
+
+    def save(
+        self,
+        work: Callable[[], Result],
+        then: Callable[[Result], object] = _ignore,
+        failed: Callable[[str], None] | None = None,
+    ) -> None:
+        """Save in order. A save that has been asked for is made, even if the window closes."""
+        if not self._stopped:
+            self._follow(
+                self._lanes.write(work), lambda future: self._deliver(future, then, failed)
+            )
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._lanes.stop()
+
+    def _follow(self, future: Future[Result], finish: Callable[[Future[Result]], None]) -> None:
+        def count_and_finish() -> None:
+            self._unfinished -= 1
+            finish(future)
+
+        self._unfinished += 1
+        future.add_done_callback(lambda _: self.post(count_and_finish))
+
+    def _deliver(
+        self,
+        future: Future[Result],
+        then: Callable[[Result], object],
+        failed: Callable[[str], None] | None = None,
+    ) -> None:
+        try:
+            result = future.result()
+        except Cancelled:
+            pass
+        except DocinspectError as error:
+            (failed or self.failed.emit)(str(error))
+        else:
+            then(result)
+
+    def _call(self, callback: Callable[[], None]) -> None:
+        if not self._stopped:
+            callback()
+
+
+class SavedEdit(QUndoCommand):
+    """An edit that is saved before it is shown. `apply` returns the change that undoes it."""
+
+    def __init__(
+        self,
+        title: str,
+        bridge: Bridge,
+        apply: Callable[[Change], Change],
+        change: Callable[[], Change],
+        saved: Callable[[], None],
+    ) -> None:
+        """`change` is called when its turn to be saved comes, so it sees every edit before it."""
+        super().__init__(title)
+        self._bridge, self._apply, self._saved = bridge, apply, saved
+        self._redoing: Callable[[], Any] | None = change
+        self._undoing: Callable[[], Any] | None = None
+
+    def redo(self) -> None:
+        self._bridge.save(self._save_redo, lambda _: self._saved())
+
+    def undo(self) -> None:
+        self._bridge.save(self._save_undo, lambda _: self._saved())
+
+    # A save that fails leaves nothing for the opposite one to do.
+    def _save_redo(self) -> None:
+        if self._redoing:
+            inverse = self._apply(self._redoing())
+            self._redoing, self._undoing = None, lambda: inverse
+
+    def _save_undo(self) -> None:
+        if self._undoing:
+            inverse = self._apply(self._undoing())
+            self._redoing, self._undoing = lambda: inverse, None

@@ -1,0 +1,106 @@
+"""What the Capture quality tab shows of a batch, worked out away from the GUI thread."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from docinspect.engine.captures.batch import Batch, Settings
+from docinspect.engine.captures.profile import Profile
+from docinspect.engine.captures.reports import defect_names
+from docinspect.engine.captures.triage import Result, Standing, result_of, tally
+from docinspect.engine.folders import natural_key
+from docinspect.engine.language import phrase
+from docinspect.engine.workers import Job
+
+BINS = 25
+
+SORTS: dict[str, Callable[[Result], Any]] = {
+    "file": lambda result: (natural_key(result.capture.path.name), result.capture.page),
+    "verdict": lambda result: result.merit,
+    "score": lambda result: (result.standing == Standing.WAITING, result.accuracy or 0),
+    "defects": lambda result: (not defect_names(result), defect_names(result), result.merit),
+    "decision": lambda result: (result.capture.decision is not None, result.passes, result.merit),
+}
+SCORES = {
+    "any": (phrase("Any score"), lambda accuracy: True),
+    "50": (phrase("Under 50%"), lambda accuracy: accuracy is not None and accuracy < 0.5),
+    "70": (phrase("Under 70%"), lambda accuracy: accuracy is not None and accuracy < 0.7),
+    "90": (phrase("Under 90%"), lambda accuracy: accuracy is not None and accuracy < 0.9),
+    "good": (phrase("90% and over"), lambda accuracy: accuracy is not None and accuracy >= 0.9),
+}
+DECISIONS = {
+    "any": (phrase("Any decision"), lambda decision: True),
+    "none": (phrase("Undecided"), lambda decision: decision is None),
+    "accepted": (phrase("Accepted"), lambda decision: decision and decision.accepted),
+    "rejected": (phrase("Rejected"), lambda decision: decision and not decision.accepted),
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    standings: frozenset[Standing] = frozenset()
+    """Empty for all of them."""
+    defect: str = "any"
+    score: str = "any"
+    decision: str = "any"
+    sort: str = "verdict"
+    descending: bool = False
+    profile: Profile | None = None
+    """While a threshold is being dragged, in place of the batch's."""
+
+    def admits(self, result: Result) -> bool:
+        return bool(
+            (not self.standings or result.standing in self.standings)
+            and (self.defect == "any" or self.defect in result.defects)
+            and SCORES[self.score][1](result.accuracy)
+            and DECISIONS[self.decision][1](result.capture.decision)
+        )
+
+
+@dataclass(frozen=True)
+class Board:
+    settings: Settings
+    profile: Profile
+    results: dict[int, Result]
+    """All of the batch, by key, in the order of intake."""
+    keys: list[int]
+    """Those shown, in their order."""
+    places: dict[int, int]
+    counts: Counter[Standing]
+    histogram: np.ndarray
+    decided: int
+    unscored: int
+
+
+def lay_out(batch: Batch, request: Request, last: Board | None, job: Job) -> Board:
+    settings = batch.settings
+    profile = request.profile or settings.profile
+    known = last.results if last and last.profile == profile else {}
+    results = {}
+    for key, capture in batch.present().items():
+        job.check()
+        result = known.get(key)
+        results[key] = (
+            result if result and result.capture is capture else result_of(capture, profile)
+        )
+    ranks = {
+        key: SORTS[request.sort](result)
+        for key, result in results.items()
+        if request.admits(result)
+    }
+    keys = sorted(ranks, key=ranks.__getitem__, reverse=request.descending)
+    accuracies = [result.accuracy for result in results.values() if result.accuracy is not None]
+    return Board(
+        settings,
+        profile,
+        results,
+        keys,
+        {key: place for place, key in enumerate(keys)},
+        tally(results.values()),
+        np.histogram(accuracies, BINS, (0, 1))[0],
+        sum(result.capture.decision is not None for result in results.values()),
+        len(batch.unscored()),
+    )

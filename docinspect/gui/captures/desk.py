@@ -1,0 +1,174 @@
+"""The Capture quality tab's model: the open batch, its scoring, and the decisions made on it."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QUndoStack
+
+from docinspect.engine.captures.batch import Batch, Settings, decision
+from docinspect.engine.captures.profile import Profile, default_profile
+from docinspect.engine.captures.watching import POLL_EVERY, Watcher
+from docinspect.engine.errors import FileError
+from docinspect.engine.language import tr
+from docinspect.engine.workers import Job
+from docinspect.gui.bridge import Bridge
+from docinspect.gui.captures.board import Board, Request, lay_out
+from docinspect.gui.document import Document
+
+
+class Desk(Document[Batch, Board]):
+    request_changed = Signal()
+    scored = Signal(object)
+    """Scoring is done. It gives the files that could not be read."""
+
+    def __init__(self, bridge: Bridge, undo_stack: QUndoStack) -> None:
+        super().__init__(bridge, undo_stack)
+        self.request = Request()
+        self._scoring: Job | None = None
+        self._scored_for: object = None
+        self._watcher: Watcher | None = None
+        self._polling = QTimer(self, interval=round(1000 * POLL_EVERY))
+        self._polling.timeout.connect(self._poll)
+        self.view_changed.connect(self._follow_settings)
+
+    @property
+    def settings(self) -> Settings:
+        return self.file.settings if self.file else Settings(default_profile())
+
+    @property
+    def can_resume(self) -> bool:
+        """Whether scoring has stopped, by the user's wish or by a fault, and could go on."""
+        return self.file is not None and self.file.writable and not self.is_running(self._scoring)
+
+    def start(self) -> None:
+        self.request, self.view = Request(), None
+        self._scored_for = self._watcher = None
+        self.ask()
+
+    def viewer(self, batch: Batch) -> Callable[[Job], Board]:
+        return partial(lay_out, batch, self.request, self.view)
+
+    def ask(self, **changes: Any) -> None:
+        """Change some fields of the request."""
+        self.request = replace(self.request, **changes)
+        self.request_changed.emit()
+        self.look()
+
+    def add(self, paths: Sequence[Path], then: Callable[[list[int]], None]) -> None:
+        def added(keys: list[int]) -> None:
+            self.score(first=keys)
+            then(keys)
+
+        self.run(tr("Listing the photos"), lambda batch, job: batch.add(paths, job), added)
+
+    def score(self, first: Sequence[int] = ()) -> None:
+        """Score whatever is waiting, these first."""
+
+        def work(batch: Batch, job: Job) -> list[FileError]:
+            keys = list(dict.fromkeys([*batch.unscored(keys=first), *batch.unscored()]))
+            for _ in batch.scoring(keys, job=job):
+                self.bridge.post(self.refresh)
+            done = [batch.captures[key] for key in dict.fromkeys([*first, *keys])]
+            return [FileError(capture.path, capture.error) for capture in done if capture.error]
+
+        if self._scoring:
+            self._scoring.cancel()
+        if self.file and self.file.writable:
+            self._scoring = self.run(tr("Scoring"), work, self.scored.emit)
+
+    def score_now(self, key: int, codes: Collection[str]) -> None:
+        """Score the capture that the user is looking at, ahead of the queue."""
+        batch = self.file
+        if (
+            batch
+            and batch.writable
+            and not batch.captures[key].is_scored(
+                {*codes, *batch.settings.profile.measures}, batch.settings.framing
+            )
+        ):
+            topic = "capture", key
+            if not self.bridge.is_asking(topic):
+                self.bridge.ask(
+                    topic, lambda job: batch.score([key], codes, job), lambda _: self.refresh()
+                )
+
+    def change(self, title: str, keys: Sequence[int], **fields: Any) -> None:
+        if (batch := self.file) and keys:
+            self.push(title, batch.change, lambda: dict.fromkeys(keys, fields))
+
+    def decide(
+        self, accepted: Sequence[int] = (), rejected: Sequence[int] = (), reason: str = ""
+    ) -> None:
+        decisions = dict.fromkeys(rejected, decision(False, reason)) | dict.fromkeys(
+            accepted, decision(True, reason)
+        )
+        changes = {key: {"decision": made} for key, made in decisions.items()}
+        if (batch := self.file) and changes:
+            self.push(tr("Accept") if accepted else tr("Reject"), batch.change, lambda: changes)
+
+    def turn(self, keys: Sequence[int], turns: int) -> None:
+        if (batch := self.file) and keys:
+            self.push(
+                tr("Turn"),
+                batch.change,
+                lambda: {key: {"turns": (batch.captures[key].turns + turns) % 4} for key in keys},
+            )
+
+    def change_settings(self, title: str, make: Callable[[Settings], Settings]) -> None:
+        if batch := self.file:
+            self.push(title, batch.set_settings, lambda: make(batch.settings))
+
+    def change_profile(self, title: str, **fields: Any) -> None:
+        self.change_settings(title, lambda old: replace(old, profile=old.profile.changed(**fields)))
+
+    def use_profile(self, profile: Profile) -> None:
+        self.change_settings(tr("Change the profile"), lambda old: replace(old, profile=profile))
+
+    def try_thresholds(self, retake_below: float, accept_from: float) -> None:
+        policy = replace(
+            self.settings.profile.policy, retake_below=retake_below, accept_from=accept_from
+        )
+        self.ask(profile=self.settings.profile.changed(policy=policy))
+
+    def keep_thresholds(self) -> None:
+        if tried := self.request.profile:
+            self.change_profile(tr("Move a threshold"), policy=tried.policy)
+            self.when_saved(
+                lambda: self.ask(profile=None) if self.request.profile is tried else None
+            )
+
+    def _follow_settings(self) -> None:
+        if (board := self.view) is None:
+            return
+        if (
+            wanted := (board.settings.profile.measures, board.settings.framing)
+        ) != self._scored_for:
+            self._scored_for = wanted
+            if board.unscored:
+                self.score()
+        watched = board.settings.watched if self.file and self.file.writable else None
+        if watched != (self._watcher and self._watcher.folder):
+            self._watcher = Watcher(watched) if watched else None
+            self._polling.start()
+
+    def _poll(self) -> None:
+        batch, watcher = self.file, self._watcher
+        if batch is None or watcher is None:
+            self._polling.stop()
+            return
+
+        def take_in(job: Job) -> list[int]:
+            arrivals = watcher.arrivals(job)
+            return batch.unscored(keys=batch.add(arrivals, job, restore=False)) if arrivals else []
+
+        def arrived(keys: list[int]) -> None:
+            if keys and batch is self.file:
+                self.refresh()
+                self.score(first=keys)
+
+        if not self.bridge.is_asking("watching"):
+            self.bridge.ask("watching", take_in, arrived)

@@ -1,0 +1,101 @@
+"""The pictures of a capture, loaded ahead of the clerk."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from docinspect.engine import images
+from docinspect.engine.captures.assessment import Corners
+from docinspect.engine.captures.capture import Capture
+from docinspect.engine.captures.outline import rectify
+from docinspect.engine.captures.segmentation import segment
+from docinspect.engine.files import Stamp
+from docinspect.engine.language import phrase
+from docinspect.gui.bridge import Bridge
+from docinspect.gui.widgets.picture import LONGEST, Drawable, drawable
+
+STAGES = {
+    "photo": (
+        phrase("Photo"),
+        phrase("The photo, with the page's outline. Drag a corner to correct it."),
+    ),
+    "page": (phrase("Page"), phrase("The page seen square-on, as it will be exported.")),
+    "median": (
+        phrase("Median"),
+        phrase("The paper's first step: a median filter wipes out the text."),
+    ),
+    "mask": (
+        phrase("Mask"),
+        phrase(
+            "The paper's second step: the largest bright region."
+            " Its box is where the focus measures are taken."
+        ),
+    ),
+}
+
+_KEPT = 5
+
+
+@dataclass(frozen=True)
+class Wanted:
+    path: Path
+    page: int
+    stamp: Stamp
+    stage: str
+    corners: Corners | None
+
+    @classmethod
+    def of(cls, capture: Capture, stage: str) -> "Wanted":
+        corners = capture.reading.outline.corners if capture.reading and stage == "page" else None
+        return cls(capture.path, capture.page, capture.stamp, stage, corners)
+
+
+def load(wanted: Wanted, longest: int = LONGEST) -> Drawable:
+    if wanted.stage in ("median", "mask"):
+        grey = images.read_grey(wanted.path, wanted.page)
+        return drawable(getattr(segment(grey), wanted.stage), (grey.shape[1], grey.shape[0]))
+    picture = images.read_picture(wanted.path, wanted.page, longest=longest)
+    if wanted.corners is None:
+        return drawable(picture.pixels, picture.size)
+    return drawable(
+        rectify(
+            picture.pixels, np.multiply(wanted.corners, picture.pixels.shape[1::-1]) / picture.size
+        )
+    )
+
+
+class Previews:
+    def __init__(self, bridge: Bridge, arrived: Callable[[], None]) -> None:
+        self._bridge, self._arrived = bridge, arrived
+        self._kept: dict[Wanted, Drawable | str] = {}
+        self._asked: set[Wanted] = set()
+
+    def get(self, wanted: Wanted) -> Drawable | str | None:
+        """The picture, or why there is none, or None if it has not arrived."""
+        return self._kept.get(wanted)
+
+    def want(self, *all_wanted: Wanted) -> None:
+        """Load these, and give up on any others."""
+        for stale in self._asked.difference(all_wanted):
+            self._bridge.drop(stale)
+        self._asked = set(all_wanted)
+        self._kept = {
+            each: kept
+            for each, kept in self._kept.items()
+            if each in self._asked or not isinstance(kept, str)
+        }
+        for wanted in all_wanted:
+            if wanted not in self._kept and not self._bridge.is_asking(wanted):
+                self._ask(wanted)
+
+    def _ask(self, wanted: Wanted) -> None:
+        def keep(picture: Drawable | str) -> None:
+            self._kept[wanted] = picture
+            spare = [each for each in self._kept if each not in self._asked]
+            for each in spare[: max(len(self._kept) - _KEPT, 0)]:
+                del self._kept[each]
+            self._arrived()
+
+        self._bridge.ask(wanted, lambda job: load(wanted), keep, keep)

@@ -1,0 +1,241 @@
+"""The batch as a table."""
+
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPixmap, QTransform
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from docinspect.engine.captures.reports import decision_title, defect_names
+from docinspect.engine.captures.triage import TITLES, Result
+from docinspect.engine.language import percent, phrase, tr
+from docinspect.gui import theme
+from docinspect.gui.captures.board import Board
+from docinspect.gui.captures.marks import DECISION_ICONS, MARKS
+from docinspect.gui.widgets.listing import TOP, Index
+from docinspect.gui.widgets.parts import tooltip
+from docinspect.gui.widgets.thumbnails import Thumbnails
+
+_SIDE = 40
+_Role = Qt.ItemDataRole
+_COLUMNS = {
+    "file": (phrase("Photo"), lambda result: result.capture.name),
+    "verdict": (phrase("Verdict"), lambda result: tr(TITLES[result.standing])),
+    "score": (phrase("Score"), lambda result: percent(result.accuracy)),
+    "defects": (phrase("Defects"), defect_names),
+    "decision": (phrase("Decision"), decision_title),
+}
+_NAMES = list(_COLUMNS)
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, table: QTableView, thumbnails: Thumbnails) -> None:
+        super().__init__(table)
+        self.board: Board | None = None
+        self._table, self._thumbnails = table, thumbnails
+        self.retheme()
+
+    def retheme(self) -> None:
+        self._marks = {
+            standing: QIcon(theme.icon(*mark).pixmap(16)) for standing, mark in MARKS.items()
+        }
+        self._decisions = {
+            accepted: QIcon(theme.icon(icon, "first").pixmap(16))
+            for accepted, icon in DECISION_ICONS.items()
+        }
+
+    def rowCount(self, parent: Index = TOP) -> int:
+        return len(self.board.keys) if self.board else 0
+
+    def columnCount(self, parent: Index = TOP) -> int:
+        return len(_COLUMNS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation == Qt.Orientation.Horizontal and role == _Role.DisplayRole:
+            return tr(_COLUMNS[_NAMES[section]][0])
+        return None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if self.board is None or role not in _ROLES:
+            return None
+        key, column = self.board.keys[index.row()], _NAMES[index.column()]
+        result = self.board.results[key]
+        if role == _Role.DecorationRole:
+            return self._decoration(key, result, column)
+        text = _COLUMNS[column][1](result)
+        if role == _Role.ToolTipRole:
+            return tooltip(str(result.capture.path) if column == "file" else text) if text else None
+        return text
+
+    def _decoration(self, key: int, result: Result, column: str) -> QIcon | QPixmap | None:
+        capture = result.capture
+        if column == "verdict":
+            return self._marks[result.standing]
+        if column == "decision" and capture.decision:
+            return self._decisions[capture.decision.accepted]
+        if column != "file":
+            return None
+        ratio = self._table.devicePixelRatioF()
+        side = round(_SIDE * ratio)
+        square = QPixmap(side, side)
+        square.fill(Qt.GlobalColor.transparent)
+        if capture.reading and (thumbnail := self._thumbnails.get(key, capture.stamp, side)):
+            thumbnail = thumbnail.transformed(QTransform().rotate(90 * capture.turns))
+            fitted = thumbnail.scaled(
+                side,
+                side,
+                Qt.AspectRatioMode.KeepAspectRatio,
+                Qt.TransformationMode.SmoothTransformation,
+            )
+            with QPainter(square) as painter:
+                painter.drawPixmap(
+                    (side - fitted.width()) // 2, (side - fitted.height()) // 2, fitted
+                )
+        square.setDevicePixelRatio(ratio)
+        return square
+
+
+_ROLES = frozenset(map(int, (_Role.DisplayRole, _Role.DecorationRole, _Role.ToolTipRole)))
+
+
+class Table(QTableView):
+    selection_changed = Signal()
+    sorted = Signal(str, bool)
+
+    def __init__(self, thumbnails: Thumbnails) -> None:
+        super().__init__()
+        self.results = _Model(self, thumbnails)
+        self.setModel(self.results)
+        self.setAccessibleName(tr("Photos"))
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setIconSize(QSize(16, 16))
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(_SIDE + 4)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setSortIndicatorShown(True)
+        header.setSectionsClickable(True)
+        header.setSortIndicator(_NAMES.index("verdict"), Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(
+            lambda column, order: self.sorted.emit(
+                _NAMES[column], order == Qt.SortOrder.DescendingOrder
+            )
+        )
+        width = self.fontMetrics().horizontalAdvance
+        header.setSectionResizeMode(_NAMES.index("file"), QHeaderView.ResizeMode.Stretch)
+        header.resizeSection(
+            _NAMES.index("verdict"), max(width(tr(title)) for title in TITLES.values()) + 28
+        )
+        header.resizeSection(_NAMES.index("score"), width(tr("Score")) + 20)
+        header.resizeSection(_NAMES.index("defects"), width("x" * 14))
+        header.resizeSection(
+            _NAMES.index("decision"), max(width(tr("Accepted")), width(tr("Rejected"))) + 30
+        )
+        thumbnails.loaded.connect(self.viewport().update)
+        self.selectionModel().selectionChanged.connect(self.selection_changed)
+
+    @property
+    def keys(self) -> list[int]:
+        """Those selected, in the table's order."""
+        shown, chosen = self._shown, self.selectionModel().selection()
+        spans = sorted((chosen.at(n).top(), chosen.at(n).bottom()) for n in range(chosen.count()))
+        return list(dict.fromkeys(key for top, bottom in spans for key in shown[top : bottom + 1]))
+
+    @property
+    def key(self) -> int | None:
+        """The capture in view."""
+        place, keys = self.currentIndex().row(), self.keys
+        return (
+            self._shown[place]
+            if place >= 0 and self._shown[place] in keys
+            else next(iter(keys), None)
+        )
+
+    @property
+    def _shown(self) -> list[int]:
+        return self.results.board.keys if self.results.board else []
+
+    def show_board(self, board: Board | None) -> None:
+        """Keep the selection; if all of it has gone, select what took its place."""
+        if board and board.keys == self._shown:
+            self.results.board = board
+            self.viewport().update()
+            self.selection_changed.emit()
+            return
+        keys, key, place = self.keys, self.key, self.currentIndex().row()
+        scrolled = self.verticalScrollBar().value()
+        was_in_sight = self.viewport().rect().intersects(self.visualRect(self.currentIndex()))
+        with QSignalBlocker(self):
+            self.results.beginResetModel()
+            self.results.board = board
+            self.results.endResetModel()
+            self.updateGeometries()
+            places = board.places if board else {}
+            kept = sorted(places[each] for each in keys if each in places)
+            if kept:
+                self._select(kept, places.get(key or 0, kept[0]))
+            elif places:
+                self.go_to(max(place, 0))
+            self.verticalScrollBar().setValue(scrolled)
+            if was_in_sight:
+                self.scrollTo(self.currentIndex())
+        self.selection_changed.emit()
+
+    def go_to(self, place: int) -> None:
+        if self._shown:
+            place = min(max(place, 0), len(self._shown) - 1)
+            self._select([place], place)
+
+    def step(self, step: int) -> None:
+        """Go to the capture after the selection, or before it."""
+        if (board := self.results.board) and (keys := self.keys):
+            self.go_to(board.places[keys[-1 if step > 0 else 0]] + step)
+
+    def sort_titles(self) -> dict[str, str]:
+        return {name: tr(title) for name, (title, _) in _COLUMNS.items()}
+
+    def sort_by(self, column: str, descending: bool) -> None:
+        with QSignalBlocker(self):
+            self.horizontalHeader().setSortIndicator(
+                _NAMES.index(column), Qt.SortOrder(int(descending))
+            )
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters are commands here: a slip must not jump to another photo."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if (board := self.results.board) and not board.keys:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(theme.tone("quiet"))
+                message = (
+                    tr("No photo passes the filters.") if board.results else tr("Drop photos here.")
+                )
+                painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, message)
+
+    def _select(self, places: list[int], current: int) -> None:
+        selection, chosen = QItemSelection(), set(places)
+        tops, bottoms = (
+            [place for place in places if place + step not in chosen] for step in (-1, 1)
+        )
+        for top, bottom in zip(tops, bottoms, strict=True):
+            selection.select(
+                self.results.index(top, 0), self.results.index(bottom, len(_NAMES) - 1)
+            )
+        flags = QItemSelectionModel.SelectionFlag
+        self.selectionModel().setCurrentIndex(self.results.index(current, 0), flags.NoUpdate)
+        self.selectionModel().select(selection, flags.ClearAndSelect)

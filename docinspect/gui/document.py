@@ -1,0 +1,157 @@
+"""A tab's model, as far as it is the same for both: one open file, its jobs, and undoable edits."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoStack
+
+from docinspect.engine.language import tr
+from docinspect.engine.locks import Owned
+from docinspect.engine.workers import Job
+from docinspect.gui.bridge import Bridge, SavedEdit
+
+File = TypeVar("File", bound=Owned)
+View = TypeVar("View")
+Change = TypeVar("Change")
+Result = TypeVar("Result")
+
+
+class Document(QObject, Generic[File, View]):
+    closing = Signal()
+    """Another file is about to take the open one's place: the last chance to edit it."""
+    opened = Signal()
+    view_changed = Signal()
+
+    def __init__(self, bridge: Bridge, undo_stack: QUndoStack) -> None:
+        super().__init__(bridge)
+        self.bridge = bridge
+        self.file: File | None = None
+        self.view: View | None = None
+        self._is_stale = False
+        self._undo_stack = undo_stack
+        self._held: set[File] = set()
+        self._jobs: dict[Job, File] = {}
+        self._waiting: list[Callable[[], None]] = []
+        self._is_opening = False
+
+    def start(self) -> None:
+        """Begin work on a file that has just been opened."""
+        raise NotImplementedError
+
+    def viewer(self, file: File) -> Callable[[Job], View]:
+        """Return the work that makes the next `view`."""
+        raise NotImplementedError
+
+    def look(self) -> None:
+        """Make a new view, dropping any that is on its way."""
+
+        def show(view: View) -> None:
+            self.view = view
+            self.view_changed.emit()
+            if self._is_stale:
+                self.refresh()
+
+        self._is_stale = False
+        if self.file:
+            self.bridge.ask("view", self.viewer(self.file), show)
+
+    def refresh(self) -> None:
+        """Follow a change in the file, without overtaking a view that is on its way."""
+        self._is_stale = True
+        if not self.bridge.is_asking("view"):
+            self.look()
+
+    def open(self, load: Callable[[Job], File], then: Callable[[], None] = lambda: None) -> None:
+        """Replace the open file, unless the new one fails to load. `then` follows only success."""
+
+        def loaded(job: Job) -> File:
+            file = load(job)
+            self._held.add(file)  # so that it is closed even if the window closes meanwhile
+            return file
+
+        def adopt(file: File) -> None:
+            self.closing.emit()
+            old, self.file = self.file, file
+            self._undo_stack.clear()
+            for job in self._jobs:
+                job.cancel()
+            self._release(old)
+            self.start()
+            self.opened.emit()
+            then()
+
+        def go_on() -> None:
+            self._is_opening = False
+            while self._waiting and not self._is_opening:
+                self._waiting.pop(0)()
+
+        def begin() -> None:
+            self._is_opening = True
+            self.bridge.run(tr("Opening"), loaded, adopt, lambda: self.bridge.post(go_on))
+
+        self.when_settled(begin)
+
+    def when_settled(self, action: Callable[[], None]) -> None:
+        """Act now, or as soon as no file is being opened."""
+        if self._is_opening:
+            self._waiting.append(action)
+        else:
+            action()
+
+    def is_running(self, job: Job | None) -> bool:
+        return job in self._jobs
+
+    def is_open(self, path: Path) -> bool:
+        return self.file is not None and self.file.writable and self.file.path == path.resolve()
+
+    def run(
+        self,
+        title: str,
+        work: Callable[[File, Job], Result],
+        then: Callable[[Result], None] = lambda _: None,
+    ) -> Job | None:
+        """Start a long job on the open file, which stays open until the job ends."""
+        if (file := self.file) is None:
+            return None
+
+        def ended() -> None:
+            del self._jobs[job]
+            if file is self.file:
+                self.refresh()
+            else:
+                self._release(file)
+
+        def finished(result: Result) -> None:
+            if file is self.file:
+                then(result)
+
+        job = self.bridge.run(title, lambda job: work(file, job), finished, ended)
+        self._jobs[job] = file
+        return job
+
+    def push(
+        self, title: str, apply: Callable[[Change], Change], change: Callable[[], Change]
+    ) -> None:
+        """Save an edit, undoably. See `SavedEdit`."""
+        if self.file and self.file.read_only:
+            self.bridge.failed.emit(str(self.file.read_only))
+            self.refresh()
+        else:
+            self._undo_stack.push(SavedEdit(title, self.bridge, apply, change, self.refresh))
+
+    def when_saved(self, action: Callable[[], object]) -> None:
+        """Act once the edits made so far are on the disk."""
+        self.bridge.save(lambda: None, lambda _: action())
+
+    def close(self) -> None:
+        """Call once the bridge has stopped."""
+        for file in self._held:
+            file.close()
+
+    def _release(self, file: File | None) -> None:
+        if file and file not in self._jobs.values():
+            self.bridge.save(
+                file.close, lambda _: self._held.discard(file)
+            )  # after the edits to it

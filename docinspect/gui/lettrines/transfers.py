@@ -1,0 +1,154 @@
+"""The actions that bring labels in, and take tables, plates, images and curves out."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from docinspect.engine.files import checked_suffix, replacing
+from docinspect.engine.language import tr, tr_count
+from docinspect.engine.lettrines.collection import Collection
+from docinspect.engine.lettrines.curves import write_curves
+from docinspect.engine.lettrines.labels import Import, read_labels, write_catalogue
+from docinspect.engine.lettrines.plates import write_images, write_plate
+from docinspect.engine.workers import Job
+from docinspect.gui import pickers
+from docinspect.gui.lettrines.bench import Bench
+from docinspect.gui.lettrines.study import Study
+from docinspect.gui.tab import Tab
+from docinspect.gui.widgets.parts import Action
+
+_TABLES = {"CSV": ".csv", "Excel": ".xlsx"}
+_RESULTS_ON_A_PLATE = 20
+
+
+class Transfers:
+    def __init__(self, tab: Tab, study: Study, bench: Bench) -> None:
+        self._tab, self._study, self._bench = tab, study, bench
+        self.import_labels = Action(
+            tab, tr("&Import labels…"), self._pick_labels, keys="Ctrl+I", icon="table-arrow-left"
+        )
+        self.catalogue = Action(tab, tr("The whole &catalogue…"), lambda: self._table(None))
+        self.table = Action(
+            tab, tr("Selection or results as a &table…"), lambda: self._table(self._chosen())
+        )
+        self.plate = Action(
+            tab, tr("Selection or results as a &plate…"), self._plate, keys="Ctrl+P"
+        )
+        self.images = Action(tab, tr("Selection or results as &images…"), self._images)
+        self.curves = Action(tab, tr("The cu&rves…"), self._curves)
+        self.exports = [
+            self.catalogue,
+            None,
+            self.table,
+            self.plate,
+            self.images,
+            None,
+            self.curves,
+        ]
+
+    def read_labels(self, path: Path) -> None:
+        def read(found: Import) -> None:
+            if found.matched:
+                self._study.edit(tr("Import labels"), lambda _: found.edit)
+            news = tr_count(
+                "{n} lettrine was matched.", "{n} lettrines were matched.", found.matched
+            )
+            if found.unused:
+                unused = tr_count(
+                    "{n} row was not used.", "{n} rows were not used.", len(found.unused)
+                )
+                rows = [(str(each.line), each.file, each.cause) for each in found.unused]
+                self._tab.offer_list(
+                    f"{news} {unused}", (tr("Line"), tr("File"), tr("Cause")), rows
+                )
+            else:
+                self._tab.notice.tell(news)
+
+        def work(collection: Collection, job: Job) -> Import:
+            collection.check_writable()
+            return read_labels(path, collection.catalogue)
+
+        self._study.run(tr("Reading the table"), work, read)
+
+    def _pick_labels(self) -> None:
+        if path := pickers.file(self._tab, tr("Import labels"), pickers.table_kinds()):
+            self.read_labels(path)
+
+    def _chosen(self, results: int | None = None) -> np.ndarray:
+        """The selection; with none, what the grid shows, or its first `results` in a search."""
+        grid = self._bench.grid
+        return (
+            grid.selection
+            if len(grid.selection)
+            else grid.rows[: results if self._study.request.query.like else None]
+        )
+
+    def _export(
+        self, target: Path | None, write: Callable[[Path, Collection, Job], object]
+    ) -> None:
+        if target:
+            self._study.run(
+                tr("Exporting"),
+                lambda collection, job: write(target, collection, job),
+                lambda _: self._tab.tell_saved(target),
+            )
+
+    def _table(self, rows: np.ndarray | None) -> None:
+        results = None if rows is None or self._study.view is None else self._study.view.results
+        scores = {hit.row: hit.score for hit in results} if results else None
+        path = pickers.new_file(self._tab, tr("Export a table"), self._stem(), _TABLES)
+        self._export(
+            path,
+            lambda path, collection, job: write_catalogue(path, collection.catalogue, rows, scores),
+        )
+
+    def _plate(self) -> None:
+        rows = self._chosen(_RESULTS_ON_A_PLATE)
+        path = pickers.new_file(
+            self._tab,
+            tr("Export a plate, titled with its file name"),
+            self._stem(),
+            {"PDF": ".pdf", "HTML": ".html"},
+        )
+        self._export(
+            path, lambda path, collection, job: write_plate(path, collection, rows, path.stem, job)
+        )
+
+    def _images(self) -> None:
+        rows = self._chosen(_RESULTS_ON_A_PLATE)
+        self._export(
+            pickers.folder(self._tab, tr("Export images into")),
+            lambda folder, collection, job: write_images(folder, collection, rows, job),
+        )
+
+    def _curves(self) -> None:
+        from docinspect.gui.widgets.plot import picture_of
+
+        self._bench.inspector.turn_to_curves()
+        path = pickers.new_file(
+            self._tab,
+            tr("Export the curves"),
+            tr("Curves"),
+            {"SVG": ".svg", "PNG": ".png", "CSV": ".csv"},
+        )
+        if path is None or (shown := self._bench.inspector.curves) is None:
+            return
+        curves, suffix = shown.curves, path.suffix.lower()
+        picture = (
+            b""
+            if suffix == ".csv"
+            else picture_of([shown.weights, shown.zipf], svg=suffix == ".svg")
+        )
+
+        def write(job: Job) -> None:
+            if checked_suffix(path, ".svg", ".png", ".csv") == ".csv":
+                write_curves(path, curves)
+            else:
+                with replacing(path) as file:
+                    file.write(picture)
+
+        self._tab.bridge.run(tr("Exporting"), write, lambda _: self._tab.tell_saved(path))
+
+    def _stem(self) -> str:
+        return self._study.file.path.stem if self._study.file else ""

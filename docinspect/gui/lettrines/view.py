@@ -1,0 +1,78 @@
+"""What the Lettrines tab shows of a collection, worked out away from the GUI thread."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from docinspect.engine.lettrines.catalogue import Catalogue
+from docinspect.engine.lettrines.collection import Collection
+from docinspect.engine.lettrines.edits import known_styles
+from docinspect.engine.lettrines.filtering import Filter, Filtered, narrow
+from docinspect.engine.lettrines.orders import ORDERS, Group
+from docinspect.engine.lettrines.rankings import DEFAULT_RANKING, Results, search
+from docinspect.engine.lettrines.suggestions import Suggestions, suggest
+from docinspect.engine.workers import Job
+from docinspect.gui.lettrines.query import Query
+
+MOST_RESULTS = 1_000
+
+
+@dataclass(frozen=True)
+class Request:
+    query: Query = field(default_factory=Query)
+    ranking: str = DEFAULT_RANKING
+    order: str = "file"
+    filter: Filter = field(default_factory=Filter)
+    cut: float | None = None
+    """The cut t while it is being dragged, in place of the collection's."""
+
+
+@dataclass(frozen=True)
+class View:
+    request: Request
+    catalogue: Catalogue
+    suggestions: Suggestions
+    styles: list[str]
+    filtered: Filtered
+    groups: list[Group]
+    results: Results | None
+
+
+def look(collection: Collection, request: Request, last: View | None, job: Job) -> View:
+    catalogue = collection.catalogue
+    if request.cut is not None:
+        catalogue = replace(catalogue, settings=replace(catalogue.settings, cut=request.cut))
+    suggestions = suggest(catalogue)
+    filtered = narrow(catalogue, suggestions, request.filter)
+    job.check()
+    results = None
+    if not request.query.like:
+        groups = ORDERS[request.order].arrange(catalogue, suggestions, filtered.passing)
+    else:
+        results = _still_valid(last, request, catalogue, filtered) or search(
+            collection,
+            *(each.lettrine for each in request.query.like),
+            unlike=[each.lettrine for each in request.query.unlike],
+            by=request.ranking,
+            top=MOST_RESULTS,
+            among=filtered.passing,
+            catalogue=catalogue,
+            job=job,
+        )
+        groups = [Group("", results.rows)]
+    return View(request, catalogue, suggestions, known_styles(catalogue), filtered, groups, results)
+
+
+def _still_valid(
+    last: View | None, request: Request, catalogue: Catalogue, filtered: Filtered
+) -> Results | None:
+    """Labelling a result should not cost a new search."""
+    if last is None:
+        return None
+    then = last.request.query, last.request.ranking, last.catalogue.sources, last.catalogue.settings
+    now = request.query, request.ranking, catalogue.sources, catalogue.settings
+    return (
+        last.results
+        if then == now and np.array_equal(last.filtered.passing, filtered.passing)
+        else None
+    )

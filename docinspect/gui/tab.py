@@ -1,0 +1,230 @@
+"""What both tabs share: drops and pastes, undo, notices, jobs, and screens that take over."""
+
+import os
+from collections.abc import Sequence
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote_to_bytes
+
+from PySide6.QtCore import QMimeData, Qt, QUrl, Signal
+from PySide6.QtGui import QAction, QDesktopServices, QDragEnterEvent, QDropEvent, QImage, QUndoStack
+from PySide6.QtWidgets import QDialogButtonBox, QMenu, QStackedWidget, QWidget
+
+from docinspect.engine import homes
+from docinspect.engine.errors import FileError, printable
+from docinspect.engine.files import add_file
+from docinspect.engine.language import tr, tr_count
+from docinspect.engine.locks import Owned
+from docinspect.engine.tables import write_table
+from docinspect.engine.workers import Job
+from docinspect.gui import memory, pickers, theme
+from docinspect.gui.bridge import Bridge
+from docinspect.gui.document import Document
+from docinspect.gui.widgets.activity import Activity
+from docinspect.gui.widgets.listing import Cells, ListingDialog
+from docinspect.gui.widgets.notice import Notice, Offer
+from docinspect.gui.widgets.parts import Line, button, column, tooltip
+from docinspect.gui.widgets.picture import png_of
+from docinspect.gui.widgets.screens import Detour
+
+Entries = Sequence[QAction | QMenu | None]
+
+
+class Tab(QWidget):
+    document_changed = Signal()
+    suffix: str
+    """Of the documents that the tab saves its work in."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.bridge = Bridge(self)
+        self.undo_stack = QUndoStack(self)
+        self.notice = Notice()
+        self.activity = Activity(self.bridge)
+        self.screens = QStackedWidget()
+        self.location = Line(tone="quiet")
+        self.location.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.detour: Detour | None = None
+        self.file_menu: Entries = []
+        self.edit_menu: Entries = []
+        self.own_menus: dict[str, Entries] = {}
+        self.unlisted_keys: list[tuple[str, str]] = []
+        """Keys that belong to no menu entry, each with what it does."""
+        self.setLayout(
+            column(self.notice, self.screens, self.activity, margin=theme.GAP, grow=self.screens)
+        )
+        self.setAcceptDrops(True)
+        self.bridge.failed.connect(self.notice.warn)
+
+    def load(self, path: Path, job: Job) -> Owned:
+        """Open one of the tab's documents. Called away from the GUI thread."""
+        raise NotImplementedError
+
+    def take_files(self, paths: Sequence[Path]) -> None:
+        """Do what a user who drops these would expect."""
+        raise NotImplementedError
+
+    def show_home(self) -> None:
+        """Call `show_screen` with the screen that fits the content, and enable what applies."""
+        raise NotImplementedError
+
+    def attach(self, document: Document[Any, Any]) -> None:
+        self.document = document
+        document.closing.connect(self._clear)
+        document.opened.connect(self._greet)
+
+    def shut(self) -> None:
+        """Finish saving, stop all other work, and let go of the document."""
+        self.bridge.stop()
+        self.document.close()
+
+    def resume(self) -> None:
+        """Open the document of the last run."""
+        for path in memory.recent(self.suffix)[:1]:
+            if path.exists():
+                self.open_document(path)
+
+    def open_document(self, path: Path) -> None:
+        def open_unless_open() -> None:
+            if not self.document.is_open(path):
+                self.document.open(lambda job: self.load(path, job))
+
+        self.document.when_settled(open_unless_open)
+
+    def take(self, paths: Sequence[Path]) -> None:
+        """Open the document among these, if there is one, and then take the rest."""
+        documents = [path for path in paths if path.suffix.lower() == self.suffix]
+        if documents:
+            self.open_document(documents[0])
+        if others := [path for path in paths if path not in documents]:
+            self.document.when_settled(lambda: self.take_files(others))
+
+    def show_screen(self, home: QWidget) -> None:
+        if self.screens.currentWidget() is not (screen := self.detour or home):
+            self.screens.setCurrentWidget(screen)
+            screen.setFocus()
+
+    def take_detour(self, detour: Detour) -> None:
+        self.leave_detour()
+        self.detour = detour
+        self.screens.addWidget(detour)
+        detour.left.connect(self.leave_detour)
+        self.notice.hide()
+        self.show_home()
+
+    def leave_detour(self) -> None:
+        if detour := self.detour:
+            self.detour = None
+            self.bridge.drop(detour)
+            self.show_home()
+            self.screens.removeWidget(detour)
+            detour.end()
+
+    def paste(self, data: QMimeData) -> None:
+        if paths := _local_files(data):
+            self.take(paths)
+        elif data.hasImage():
+            image = QImage(data.imageData())
+            self.bridge.ask("pasting", lambda job: [_saved(image)], self.take)
+        else:
+            self.notice.tell(tr("Copy an image or some files first."))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _local_files(event.mimeData()) or event.mimeData().hasImage():
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would have the source delete it
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.paste(event.mimeData())
+
+    def recent_menu(self) -> QMenu:
+        menu = QMenu(tr("Open &recent"), self)
+
+        def fill() -> None:
+            menu.clear()
+            for path in memory.recent(self.suffix):
+                menu.addAction(
+                    printable(str(path)).replace("&", "&&"),
+                    partial(self.open_document, path),
+                )
+            if menu.isEmpty():
+                menu.addAction(tr("None yet")).setEnabled(False)
+
+        menu.aboutToShow.connect(fill)
+        return menu
+
+    def conclude(
+        self, news: str, problems: Sequence[FileError], offer: Offer | None = None
+    ) -> None:
+        """Say how a job went, and offer the list of the files that it could not read."""
+        if not problems:
+            self.notice.tell(news, offer)
+            return
+        unread = tr_count(
+            "{n} file could not be read.", "{n} files could not be read.", len(problems)
+        )
+        rows = [(str(each.path), f"{each.cause}. {each.remedy}".strip()) for each in problems]
+        self.offer_list(f"{news} {unread}".strip(), (tr("File"), tr("Cause")), rows)
+
+    def offer_list(self, warning: str, headings: Sequence[str], rows: Cells) -> None:
+        def export() -> None:
+            if path := pickers.new_file(
+                self, tr("Export the list"), tr("Problems"), {"CSV": ".csv"}
+            ):
+                self.bridge.save(lambda: write_table(path, headings, rows))
+
+        def show() -> None:
+            self.offer_list(warning, headings, rows)
+            dialog = ListingDialog(self, tr("Problems"), headings, rows)
+            dialog.buttons.addButton(
+                button(tr("Export…"), export), QDialogButtonBox.ButtonRole.ActionRole
+            )
+            dialog.show()
+
+        self.notice.warn(warning, (tr("Show the list"), show))
+
+    def tell_saved(self, target: Path, problems: Sequence[FileError] = ()) -> None:
+        folder = QUrl.fromLocalFile(target if target.is_dir() else target.parent)
+        offer = tr("Open the folder"), lambda: QDesktopServices.openUrl(folder)
+        self.conclude(tr("Saved to {path}.", path=target), problems, offer)
+
+    def _clear(self) -> None:
+        self.notice.hide()
+        if self.document.file:
+            self.leave_detour()
+
+    def _greet(self) -> None:
+        if (file := self.document.file) is None:
+            return
+        memory.add_recent(self.suffix, file.path)
+        self.location.setText(
+            tr("Saved as you go in {path}", path=file.path) if file.writable else tr("Read-only")
+        )
+        self.location.setToolTip(tooltip(str(file.path)))
+        if file.read_only:
+            self.notice.warn(tr("Open to read only. {reason}", reason=file.read_only))
+        self.show_home()
+        self.document_changed.emit()
+
+
+def _local_files(data: QMimeData) -> list[Path]:
+    return [_path_of(url) for url in data.urls() if url.isLocalFile()]
+
+
+def _path_of(url: QUrl) -> Path:
+    """Decoded from the URL's own bytes, since a name need not be valid text."""
+    if os.name != "posix":
+        return Path(url.toLocalFile())
+    return Path(
+        os.fsdecode(unquote_to_bytes(url.path(QUrl.ComponentFormattingOption.FullyEncoded)))
+    )
+
+
+def _saved(image: QImage) -> Path:
+    """A pasted picture has no file, and all that we do rests on files."""
+    name = tr("Pasted {time}", time=f"{datetime.now():%Y-%m-%d %H.%M.%S}") + ".png"
+    return add_file(homes.data_folder() / "pasted", name, png_of(image))

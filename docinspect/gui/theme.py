@@ -1,0 +1,57 @@
+"""Colours, icons and spacing, for a light or a dark desktop."""
+
+from importlib import resources
+
+import qtawesome
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPalette
+
+GAP = 8
+
+_TONES = {  # on light, on dark
+    "good": ("#1a7f37", "#56d364"),
+    "doubt": ("#9a6700", "#e3b341"),
+    "bad": ("#cf222e", "#ff7b72"),
+    "first": ("#0b62c4", "#6cb6ff"),
+    "second": ("#c75100", "#ffa657"),
+    "cyan": ("#00808c", "#39d0dc"),
+    "quiet": ("#656d76", "#a4adb8"),
+}
+
+
+def is_dark() -> bool:
+    return QGuiApplication.palette().window().color().lightness() < 128
+
+
+def tone(name: str, alpha: int = 255) -> QColor:
+    return translucent(QColor(_TONES[name][is_dark()]), alpha)
+
+
+def colour(role: QPalette.ColorRole, alpha: int = 255) -> QColor:
+    return translucent(QGuiApplication.palette().color(role), alpha)
+
+
+def text(alpha: int = 255) -> QColor:
+    return colour(QPalette.ColorRole.Text, alpha)
+
+
+def translucent(base: QColor, alpha: int) -> QColor:
+    return QColor(base.red(), base.green(), base.blue(), alpha)
+
+
+def icon(name: str, tone_name: str = "") -> QIcon:
+    """One of the Material Design icons."""
+    return qtawesome.icon(
+        f"mdi6.{name}", color=tone(tone_name) if tone_name else text(215), color_disabled=text(70)
+    )
+
+
+def application_icon() -> QIcon:
+    return QIcon(str(resources.files("docinspect.gui") / "icon.svg"))
+
+
+def font(scale: float = 1, *, bold: bool = False, italic: bool = False) -> QFont:
+    chosen = QGuiApplication.font()
+    chosen.setPointSizeF(chosen.pointSizeF() * scale)
+    chosen.setBold(bold)
+    chosen.setItalic(italic)
+    return chosen

@@ -1,0 +1,257 @@
+"""The small parts that every screen is made of, so that all look and behave alike."""
+
+import html
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QButtonGroup,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from docinspect.engine.errors import printable
+from docinspect.gui import theme
+
+Box = TypeVar("Box", bound=QBoxLayout)
+Part = QWidget | QLayout | None
+"""None is room that stretches."""
+Keys = str | QKeySequence.StandardKey
+
+
+class Label(QLabel):
+    """Text that is never taken for markup, in a tone that follows the theme."""
+
+    def __init__(
+        self,
+        text: str = "",
+        *,
+        tone: str = "",
+        scale: float = 1,
+        bold: bool = False,
+        wrap: bool = False,
+    ) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(wrap)
+        self.setFont(theme.font(scale, bold=bold))
+        self.setText(text)
+        self.set_tone(tone)
+
+    def setText(self, text: str) -> None:
+        super().setText(printable(text))
+
+    def set_tone(self, tone: str) -> None:
+        self._tone = tone
+        self.retheme()
+
+    def retheme(self) -> None:
+        palette = QPalette()
+        if self._tone:
+            palette.setColor(self.foregroundRole(), theme.tone(self._tone))
+        self.setPalette(palette)
+
+
+class Line(Label):
+    """One line that gives way to its neighbours, losing its middle."""
+
+    def __init__(self, *, tone: str = "", bold: bool = False) -> None:
+        super().__init__(tone=tone, bold=bold)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideMiddle, self.width()
+        )
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)
+
+
+class Action(QAction):
+    def __init__(
+        self,
+        parent: QWidget,
+        text: str,
+        slot: Callable[[], object],
+        *,
+        keys: Keys | Iterable[Keys] = (),
+        icon: str = "",
+        tone: str = "",
+        tip: str = "",
+        local: bool = False,
+    ) -> None:
+        """A `local` action's keys work only while its parent has the focus."""
+        super().__init__(text, parent)
+        self._icon, self._tone = icon, tone
+        listed = [keys] if isinstance(keys, str | QKeySequence.StandardKey) else keys
+        self.setShortcuts([QKeySequence(each) for each in listed])
+        shortcut = self.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        self.setToolTip((tip or self.iconText()) + (f" ({shortcut})" if shortcut else ""))
+        self.triggered.connect(lambda: slot())
+        if local:
+            self.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            parent.addAction(self)
+        self.retheme()
+
+    def retheme(self) -> None:
+        if self._icon:
+            self.setIcon(theme.icon(self._icon, self._tone))
+
+
+class Switch(QWidget):
+    """A row of buttons of which one is down."""
+
+    chosen = Signal(str)
+
+    def __init__(self, name: str, choices: Mapping[str, tuple[str, str]]) -> None:
+        """`choices` gives each key its title and its tooltip."""
+        super().__init__()
+        self.setAccessibleName(name)
+        self.buttons = {key: QToolButton() for key in choices}
+        group = QButtonGroup(self)
+        for key, each in self.buttons.items():
+            each.setText(choices[key][0])
+            each.setToolTip(choices[key][1])
+            each.setCheckable(True)
+            each.clicked.connect(lambda _=False, key=key: self.chosen.emit(key))
+            group.addButton(each)
+        self.setLayout(row(*self.buttons.values(), gap=0))
+        self.set_key(next(iter(choices)))
+
+    @property
+    def key(self) -> str:
+        return next(key for key, each in self.buttons.items() if each.isChecked())
+
+    def set_key(self, key: str) -> None:
+        self.buttons[key].setChecked(True)
+
+
+class Choice(QComboBox):
+    """A drop-down list of keys, shown by their titles. Only the user's choices are signalled."""
+
+    chosen = Signal(str)
+
+    def __init__(self, name: str, titles: Mapping[str, str]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setToolTip(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.set_titles(titles)
+        self.activated.connect(lambda: self.chosen.emit(self.key))
+
+    @property
+    def key(self) -> str:
+        return str(self.currentData())
+
+    def set_key(self, key: str) -> None:
+        self.setCurrentIndex(self.findData(str(key)))
+
+    def set_titles(self, titles: Mapping[str, str]) -> None:
+        if list(titles.values()) != [self.itemText(n) for n in range(self.count())]:
+            self.clear()
+            for key, title in titles.items():
+                self.addItem(title, str(key))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel and not self.hasFocus():
+            event.ignore()  # scrolling past it must not change it
+            return False
+        return super().event(event)
+
+
+def enable(*rules: tuple[object, Iterable[QAction]]) -> None:
+    """Enable each group of actions if its condition holds, and otherwise disable it."""
+    for condition, actions in rules:
+        for action in actions:
+            action.setEnabled(bool(condition))
+
+
+def tooltip(text: str) -> str:
+    """Make a tooltip of text that may be a user's."""
+    return "<p style='white-space: pre-wrap'>" + html.escape(printable(text)) + "</p>"
+
+
+def button(text: str, slot: Callable[[], object]) -> QPushButton:
+    made = QPushButton(text)
+    made.setAutoDefault(False)
+    made.clicked.connect(lambda: slot())
+    return made
+
+
+def tool(action: QAction, *, text: bool = True, flat: bool = True) -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(action)
+    made.setAutoRaise(flat)
+    made.setAccessibleName(action.iconText())
+    if text:
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def menu_tool(
+    parent: QWidget, text: str, icon: str, actions: Iterable[QAction | QMenu | None]
+) -> QToolButton:
+    made = tool(Action(parent, text, lambda: None, icon=icon))
+    made.setMenu(filled(QMenu(made), actions))
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    made.setStyleSheet("QToolButton::menu-indicator { image: none; }")
+    return made
+
+
+def filled(menu: QMenu, entries: Iterable[QAction | QMenu | None]) -> QMenu:
+    for entry in entries:
+        if entry is None:
+            menu.addSeparator()
+        else:
+            menu.addAction(entry.menuAction() if isinstance(entry, QMenu) else entry)
+    return menu
+
+
+def row(*parts: Part, gap: int = theme.GAP, margin: int = 0, grow: Part = None) -> QHBoxLayout:
+    return _laid(QHBoxLayout(), parts, gap, margin, grow)
+
+
+def column(*parts: Part, gap: int = theme.GAP, margin: int = 0, grow: Part = None) -> QVBoxLayout:
+    return _laid(QVBoxLayout(), parts, gap, margin, grow)
+
+
+def panel(layout: QLayout) -> QWidget:
+    made = QWidget()
+    made.setLayout(layout)
+    return made
+
+
+def scrolled(content: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidget(content)
+    area.setWidgetResizable(True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return area
+
+
+def _laid(layout: Box, parts: Iterable[Part], gap: int, margin: int, grow: Part) -> Box:
+    layout.setSpacing(gap)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, part is grow)
+        else:
+            layout.addWidget(part, part is grow)
+    return layout

@@ -1,0 +1,97 @@
+"""A pyqtgraph plot in our colours. Importing pyqtgraph is slow: import this module late."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QBuffer, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPalette
+from PySide6.QtSvg import QSvgGenerator
+
+from docinspect.gui import theme
+from docinspect.gui.widgets.picture import png_of
+
+pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
+
+_GAP = 20
+_PNG_SCALE = 4
+
+
+class Plot(pg.PlotWidget):
+    def __init__(self, across: str, up: str) -> None:
+        super().__init__(enableMenu=False)
+        self.setAccessibleName(f"{up} / {across}")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumHeight(120)
+        self.plotItem.setMouseEnabled(False, False)
+        self.plotItem.hideButtons()
+        self.plotItem.setContentsMargins(2, 8, 10, 2)
+        for side, title in (("bottom", across), ("left", up)):
+            axis = self.plotItem.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setLabel(title)
+            axis.label.setFont(theme.font(0.9))
+            axis.setStyle(tickFont=theme.font(0.85), maxTickLevel=1)
+        self.retheme()
+
+    def retheme(self) -> None:
+        self.setBackground(theme.colour(QPalette.ColorRole.Base))
+        for side in ("bottom", "left"):
+            self.plotItem.getAxis(side).setPen(theme.text(90))
+            self.plotItem.getAxis(side).setTextPen(theme.tone("quiet"))
+
+    def add_legend(self, offset: tuple[int, int]) -> None:
+        self.plotItem.addLegend(offset=offset, labelTextColor=theme.tone("quiet"), verSpacing=-6)
+
+    def line(
+        self,
+        x: Any,
+        y: Any,
+        tone: str,
+        name: str | None = None,
+        *,
+        style: Qt.PenStyle = Qt.PenStyle.SolidLine,
+        width: float = 2,
+    ) -> None:
+        self.plotItem.plot(
+            x, y, pen=pg.mkPen(theme.tone(tone), width=width, style=style), name=name
+        )
+
+    def dots(self, x: Any, y: Any, tone: str, name: str | None = None) -> None:
+        self.plotItem.plot(
+            x,
+            y,
+            pen=None,
+            symbol="o",
+            symbolSize=6,
+            symbolPen=None,
+            symbolBrush=theme.tone(tone, 150),
+            name=name,
+        )
+
+
+def picture_of(plots: Sequence[Plot], svg: bool) -> bytes:
+    """The plots one above another, as an SVG or a PNG file."""
+    width, height = (
+        max(plot.width() for plot in plots),
+        sum(plot.height() + _GAP for plot in plots) - _GAP,
+    )
+    file = QBuffer()
+    canvas: QSvgGenerator | QImage
+    if svg:
+        canvas = QSvgGenerator()
+        canvas.setOutputDevice(file)
+        canvas.setViewBox(QRectF(0, 0, width, height))
+        canvas.setResolution(plots[0].logicalDpiX())
+    else:
+        canvas = QImage(width * _PNG_SCALE, height * _PNG_SCALE, QImage.Format.Format_RGB32)
+        canvas.setDevicePixelRatio(_PNG_SCALE)
+    with QPainter(canvas) as painter:
+        painter.fillRect(0, 0, width, height, theme.colour(QPalette.ColorRole.Base))
+        top = 0
+        for plot in plots:
+            plot.scene().render(
+                painter, QRectF(0, top, plot.width(), plot.height()), QRectF(plot.rect())
+            )
+            top += plot.height() + _GAP
+    return png_of(canvas) if isinstance(canvas, QImage) else bytes(file.data().data())
