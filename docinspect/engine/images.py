@@ -56,6 +56,8 @@ def read_picture(
 ) -> Picture:
     """Decode a page, counted from 1. Given `longest`, reduce it until no side exceeds that."""
     with _opened(path) as file:
+        if page != 1 and not 1 <= page <= count_pages(path):
+            raise FileError(path, tr("the file has no page {n}", n=page))
         if _is_pdf(file):
             from docinspect.engine import pdf
 
@@ -142,7 +144,7 @@ def decode(data: bytes) -> Pixels:
 def _opened(path: Path) -> Iterator[BinaryIO]:
     """Open a file, and name whatever the decoders find wrong with it."""
     with blaming(path), path.open("rb") as file:
-        if not file.peek(1):
+        if not (start := file.peek(32)):
             raise FileError(path, tr("the file is empty"), tr("Copy it again."))
         try:
             yield file
@@ -152,13 +154,18 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
             raise _too_large(path) from None
         except MemoryError:
             raise FileError(path, tr("there is not enough memory to open it")) from None
-        except UnidentifiedImageError:
-            cause = tr("the file is not an image, or its header is damaged")
-            raise FileError(path, cause, tr("Save it again as JPEG, PNG or TIFF.")) from None
         except Exception as error:  # each codec has exceptions of its own
+            if isinstance(error, UnidentifiedImageError) and not _begins_like_image(start):
+                cause = tr("the file is not an image of a kind that we read")
+                raise FileError(path, cause, tr("Save it as JPEG, PNG or TIFF.")) from None
             cut = any(word in str(error).lower() for word in ("truncated", "end of file"))
             cause = tr("the file is cut short") if cut else tr("the file is damaged or cut short")
             raise FileError(path, cause, tr("Copy it again.")) from error
+
+
+def _begins_like_image(start: bytes) -> bool:
+    accepts = (Image.OPEN[format][1] for format in _FORMATS if format in Image.OPEN)
+    return any(accept(start) for accept in accepts if accept)
 
 
 def _is_pdf(file: BinaryIO) -> bool:

@@ -45,6 +45,7 @@ class Tab(QWidget):
         self.activity = Activity(self.bridge)
         self.screens = QStackedWidget()
         self.location = Line(tone="quiet")
+        self.location.setContentsMargins(2 * theme.GAP, 0, 2 * theme.GAP, 0)
         self.location.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.detour: Detour | None = None
         self.file_menu: Entries = []
@@ -53,7 +54,7 @@ class Tab(QWidget):
         self.unlisted_keys: list[tuple[str, str]] = []
         """Keys that belong to no menu entry, each with what it does."""
         self.setLayout(
-            column(self.notice, self.screens, self.activity, margin=theme.GAP, grow=self.screens)
+            column(self.screens, self.notice, self.activity, margin=theme.GAP, grow=self.screens)
         )
         self.setAcceptDrops(True)
         self.bridge.failed.connect(self.notice.warn)
@@ -202,7 +203,9 @@ class Tab(QWidget):
             return
         memory.add_recent(self.suffix, file.path)
         self.location.setText(
-            tr("Saved as you go in {path}", path=file.path) if file.writable else tr("Read-only")
+            tr("Saved as you go in {name}", name=file.path.name)
+            if file.writable
+            else tr("Read-only")
         )
         self.location.setToolTip(tooltip(str(file.path)))
         if file.read_only:

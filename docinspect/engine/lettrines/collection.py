@@ -41,6 +41,8 @@ class Collection(Owned):
                 self.catalogue = schema.read_catalogue(columns, self.path.parent)
                 folders = self.catalogue.sources.folders
                 settled = schema.folders_are_current(columns, self.path.parent, folders)
+            if self.writable:
+                self._store.mend()
             if self.writable and not settled and all(each.path.is_dir() for each in folders):
                 with suppress(FileError), self.changing() as change:  # a full disk can wait
                     change.set_folders(folders)

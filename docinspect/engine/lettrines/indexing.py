@@ -18,7 +18,7 @@ from docinspect.engine.lettrines.schema import Change
 from docinspect.engine.lettrines.survey import Found, Survey, survey
 from docinspect.engine.workers import Job, in_batches, in_order
 
-_SAVE_EVERY = 1.0  # seconds
+SAVE_EVERY = 1.0  # seconds
 _SAVE_AT_MOST = 512  # files
 _SAME_ZONE = 0.5  # overlap from which a redrawn zone is still the same lettrine
 
@@ -103,7 +103,7 @@ def _index(
         analysed, work, job, pixels=lambda task: images.pixel_count(Path(task[0].path))
     )
     problems, added, updated = seen.problems, 0, 0
-    for batch in in_batches(results, _SAVE_EVERY, _SAVE_AT_MOST):
+    for batch in in_batches(results, SAVE_EVERY, _SAVE_AT_MOST):
         problems += [result for result in batch if isinstance(result, FileError)]
         if done := [each for result in batch if isinstance(result, list) for each in result]:
             _save(collection, done, roots)

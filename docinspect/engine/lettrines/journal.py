@@ -28,6 +28,12 @@ def journal_of(path: Path) -> Path:
     return path.with_name(path.name + "-journal")
 
 
+def mend(path: Path) -> None:
+    if journal_of(path).exists():
+        with opened_locked(path, write=True) as file:
+            _roll_back(path, file)
+
+
 @contextmanager
 def reading(path: Path) -> Iterator["Draft"]:
     """See the file as its last finished commit left it, without writing to the disk."""

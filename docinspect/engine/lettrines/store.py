@@ -107,6 +107,11 @@ class Store:
         with replacing(self.path) as file, h5py.File(file, "w", libver=_LIBVER) as h5:
             h5.attrs.update(format=np.bytes_(FORMAT), version=VERSION)
 
+    def mend(self) -> None:
+        """Undo on the disk what a crash left half done, so that plain h5py can read it too."""
+        with self._turn, blaming(self.path):
+            journal.mend(self.path)
+
     @contextmanager
     def reading(self) -> Iterator[Columns]:
         with (

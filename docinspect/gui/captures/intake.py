@@ -28,7 +28,9 @@ class Intake:
             icon="tray-plus",
             tip=tr("Start an empty batch; this one stays saved"),
         )
-        self.new_at = Action(tab, tr("New batch in a &chosen place…"), self._start_at)
+        self.new_at = Action(
+            tab, tr("New batch in a &chosen place…"), self._start_at, keys="Ctrl+Shift+N"
+        )
         self.open = Action(tab, tr("&Open a batch…"), self._open, keys="Ctrl+O")
         self.add_photos = Action(
             tab, tr("Add &photos…"), self._pick_photos, keys="Ctrl+I", icon="image-plus-outline"

@@ -79,6 +79,7 @@ class Overview(QWidget):
         if batch := self._desk.file:
             self._thumbnails.read_from(lambda keys: [batch.file.thumbnail(key) for key in keys])
         self.table.show_board(None)
+        self.table.is_untouched = True
 
     def _filter(self) -> None:
         self._desk.ask(
@@ -105,6 +106,9 @@ class Overview(QWidget):
             )
         self.histogram.show_scores(board.histogram, board.profile.policy)
         self.table.show_board(board)
+        if self.table.is_untouched and board.keys and not board.unscored:
+            self.table.go_to(0)  # scoring is done: begin with the worst
+            self.table.is_untouched = False
         parts = [
             tr_count("{n} photo", "{n} photos", len(board.results)),
             tr("{n} decided", n=number(board.decided)),

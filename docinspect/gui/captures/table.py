@@ -11,8 +11,14 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPixmap, QTransform
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPaintEvent, QPalette, QPixmap, QTransform
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from docinspect.engine.captures.reports import decision_title, defect_names
 from docinspect.engine.captures.triage import TITLES, Result
@@ -106,6 +112,13 @@ class _Model(QAbstractTableModel):
 _ROLES = frozenset(map(int, (_Role.DisplayRole, _Role.DecorationRole, _Role.ToolTipRole)))
 
 
+class _Wrapping(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.features |= QStyleOptionViewItem.ViewItemFeature.WrapText
+        option.textElideMode = Qt.TextElideMode.ElideRight
+
+
 class Table(QTableView):
     selection_changed = Signal()
     sorted = Signal(str, bool)
@@ -113,6 +126,8 @@ class Table(QTableView):
     def __init__(self, thumbnails: Thumbnails) -> None:
         super().__init__()
         self.results = _Model(self, thumbnails)
+        self.is_untouched = True
+        """Whether the selection is still ours, and not the user's."""
         self.setModel(self.results)
         self.setAccessibleName(tr("Photos"))
         self.setShowGrid(False)
@@ -141,12 +156,14 @@ class Table(QTableView):
             _NAMES.index("verdict"), max(width(tr(title)) for title in TITLES.values()) + 28
         )
         header.resizeSection(_NAMES.index("score"), width(tr("Score")) + 20)
-        header.resizeSection(_NAMES.index("defects"), width("x" * 14))
+        header.resizeSection(_NAMES.index("defects"), width("x" * 16))
         header.resizeSection(
             _NAMES.index("decision"), max(width(tr("Accepted")), width(tr("Rejected"))) + 30
         )
+        self.setItemDelegateForColumn(_NAMES.index("defects"), _Wrapping(self))
+        self.retheme()
         thumbnails.loaded.connect(self.viewport().update)
-        self.selectionModel().selectionChanged.connect(self.selection_changed)
+        self.selectionModel().selectionChanged.connect(self._note_selection)
 
     @property
     def keys(self) -> list[int]:
@@ -205,6 +222,15 @@ class Table(QTableView):
         if (board := self.results.board) and (keys := self.keys):
             self.go_to(board.places[keys[-1 if step > 0 else 0]] + step)
 
+    def retheme(self) -> None:
+        """A pale selection leaves the verdicts' colours legible."""
+        palette = QPalette()
+        palette.setColor(
+            QPalette.ColorRole.Highlight, theme.colour(QPalette.ColorRole.Highlight, 70)
+        )
+        palette.setColor(QPalette.ColorRole.HighlightedText, theme.text())
+        self.setPalette(palette)
+
     def sort_titles(self) -> dict[str, str]:
         return {name: tr(title) for name, (title, _) in _COLUMNS.items()}
 
@@ -213,6 +239,23 @@ class Table(QTableView):
             self.horizontalHeader().setSortIndicator(
                 _NAMES.index(column), Qt.SortOrder(int(descending))
             )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Only whole rows matter, so the keys that would move between cells move between photos."""
+        place = self.currentIndex().row()
+        targets = {
+            Qt.Key.Key_Home: 0,
+            Qt.Key.Key_End: len(self._shown),
+            Qt.Key.Key_Left: place - 1,
+            Qt.Key.Key_Right: place + 1,
+        }
+        if (target := targets.get(Qt.Key(event.key()))) is None:
+            super().keyPressEvent(event)
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier and self._shown:
+            target = min(max(target, 0), len(self._shown) - 1)
+            self._select(list(range(min(place, target), max(place, target) + 1)), target)
+        else:
+            self.go_to(target)
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here: a slip must not jump to another photo."""
@@ -226,6 +269,10 @@ class Table(QTableView):
                     tr("No photo passes the filters.") if board.results else tr("Drop photos here.")
                 )
                 painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, message)
+
+    def _note_selection(self) -> None:
+        self.is_untouched &= self.signalsBlocked()
+        self.selection_changed.emit()
 
     def _select(self, places: list[int], current: int) -> None:
         selection, chosen = QItemSelection(), set(places)

@@ -58,7 +58,7 @@ class Bench(QWidget):
         self._unfilter = button(tr("Clear the filters"), lambda: study.ask(filter=Filter()))
 
         self.side.valueChanged.connect(self._resize_thumbnails)
-        self.side.setValue(int(str(memory.settings().value("layout/thumbnails", 136))))
+        self.side.setValue(int(str(memory.settings().value("layout/thumbnails", 128))))
         self.search.textChanged.connect(
             lambda text: study.ask(filter=replace(study.request.filter, text=text))
         )

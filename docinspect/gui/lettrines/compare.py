@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QShortcut
 
 from docinspect.engine.language import percent, phrase, tr
 from docinspect.engine.lettrines.catalogue import Pair, Relation
@@ -181,7 +181,7 @@ def _switch(name: str, choices: dict[str, tuple[str, str]], keys: str) -> Switch
         },
     )
     for each, press in zip(switch.buttons.values(), keys, strict=True):
-        each.setShortcut(QKeySequence(press))
+        QShortcut(QKeySequence(press), each).activated.connect(each.click)
     return switch
 
 

@@ -42,9 +42,9 @@ class CurvesPanel(QWidget):
         )
         self.weights.plotItem.setLogMode(x=True)
         self.weights.plotItem.setYRange(0, 1, padding=0.04)
-        self.weights.add_legend((-4, 0))
+        self.weights.add_legend((-1, 1))
         self.zipf.plotItem.setLogMode(x=True, y=True)
-        self.zipf.add_legend((-4, 0))
+        self.zipf.add_legend((-1, 1))
         self.line = pg.InfiniteLine(
             angle=0,
             movable=True,

@@ -23,12 +23,12 @@ class Glyphs(QListWidget):
         self._patterns: list[int] = []
         self.setAccessibleName(tr("Kept patterns"))
         self.setToolTip(tr("Click a pattern to light up where it occurs."))
-        self.setViewMode(QListView.ViewMode.IconMode)
-        self.setMovement(QListView.Movement.Static)
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setUniformItemSizes(True)
         self.setIconSize(QSize(3 * _CELL + 2, 3 * _CELL + 2))
-        self.setFixedHeight(2 * (3 * _CELL + 10) + 4)
+        self.setFixedHeight(2 * (3 * _CELL + 8) + 4)
         self.itemSelectionChanged.connect(lambda: self.lit.emit(self.pattern))
 
     @property
@@ -65,6 +65,6 @@ def _item(pattern: int) -> QListWidgetItem:
     icon = QIcon(picture)
     icon.addPixmap(picture, QIcon.Mode.Selected)
     item = QListWidgetItem(icon, "")
-    item.setSizeHint(QSize(3 * _CELL + 10, 3 * _CELL + 10))
+    item.setSizeHint(QSize(3 * _CELL + 8, 3 * _CELL + 8))
     item.setData(Qt.ItemDataRole.AccessibleTextRole, tr("Pattern {n}", n=pattern))
     return item

@@ -32,6 +32,7 @@ class Plot(pg.PlotWidget):
             axis.setLabel(title)
             axis.label.setFont(theme.font(0.9))
             axis.setStyle(tickFont=theme.font(0.85), maxTickLevel=1)
+        self.plotItem.getAxis("bottom").setHeight(2 * self.fontMetrics().height() - 4)
         self.retheme()
 
     def retheme(self) -> None:
@@ -41,7 +42,9 @@ class Plot(pg.PlotWidget):
             self.plotItem.getAxis(side).setTextPen(theme.tone("quiet"))
 
     def add_legend(self, offset: tuple[int, int]) -> None:
-        self.plotItem.addLegend(offset=offset, labelTextColor=theme.tone("quiet"), verSpacing=-6)
+        self.plotItem.addLegend(
+            offset=offset, labelTextColor=theme.tone("quiet"), labelTextSize="8pt", verSpacing=-9
+        )
 
     def line(
         self,

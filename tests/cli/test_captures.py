@@ -1,0 +1,79 @@
+import cv2
+import pytest
+
+from docinspect.engine import images
+from docinspect.engine.captures.profile import load_profile
+from tests.drawn import write_image
+
+
+def test_json_has_a_line_for_each_input_in_order(run, photos):
+    (photos / "bad.jpg").write_bytes((photos / "sharp.jpg").read_bytes()[:9000])
+    ran = run("assess", photos / "sharp.jpg", photos / "bad.jpg", photos / "blank.jpg", "--json")
+    sharp, bad, blank = ran.lines
+    assert ran.status == 1
+    assert bad == {"path": str(photos / "bad.jpg"), "error": "the file is cut short"}
+    assert (sharp["page"], sharp["size"], sharp["verdict"], sharp["defects"]) == (
+        1,
+        [1500, 2000],
+        "accept",
+        [],
+    )
+    assert list(sharp["measures"]) == ["GRA1", "GRA2", "GRA4", "STA8"]
+    assert (blank["verdict"], blank["accuracy"], isinstance(blank["fused"], float)) == (
+        "no-text",
+        None,
+        True,
+    )
+
+
+def test_the_whole_image_and_all_measures(run, photos):
+    (line,) = run(
+        "assess", photos / "sharp.jpg", "--whole-image", "--measures", "all", "--json"
+    ).lines
+    assert line["corners"] == [[0, 0], [1500, 0], [1500, 2000], [0, 2000]]
+    assert len(line["measures"]) == 24
+    assert line["measures"]["STA3"] == pytest.approx(
+        images.read_grey(photos / "sharp.jpg").std(), rel=1e-4
+    )
+
+
+@pytest.mark.parametrize(("name", "status"), [("sharp", 0), ("blurred", 3), ("blank", 3)])
+def test_strict_stops_a_pipeline_on_a_bad_photo(run, photos, name, status):
+    assert run("assess", photos / f"{name}.jpg", "--strict").status == status
+    assert run("assess", photos / f"{name}.jpg").status == 0
+
+
+def test_a_batch_is_reported_on_without_its_photos(run, photos, tmp_path):
+    first = run("assess", photos, "--batch", tmp_path / "day.batch", "--json")
+    photos.rename(tmp_path / "gone")
+    assert (
+        run("assess", "--batch", tmp_path / "day.batch", "--report", tmp_path / "r.html", "--json")
+        == first
+    )
+    assert "blurred.jpg" in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+def test_a_report_is_never_written_over_a_photo(run, photos):
+    assert run("assess", photos, "--report", photos / "sharp.jpg").status == 2
+
+
+def test_a_calibrated_profile_follows_the_truth_better(run, photos, tmp_path):
+    text, rows = images.read_grey(photos / "sharp.jpg"), ["File;Accuracy;Document"]
+    for document in range(4):
+        crop = text[400 + 250 * document :][:300, 400:900] // (1 + document)
+        for blur in (1, 2, 3, 4):
+            write_image(tmp_path / f"{document}-{blur}.png", cv2.GaussianBlur(crop, (0, 0), blur))
+            rows.append(f"{document}-{blur}.png;{110 - 25 * blur}%;{document}")
+    (tmp_path / "truth.csv").write_text("\n".join(rows))
+    assert (
+        run(
+            "calibrate", tmp_path / "truth.csv", "--out", tmp_path / "ours.json", "--largest", 2
+        ).status
+        == 0
+    )
+    assert load_profile(tmp_path / "ours.json").name == "ours"
+    shipped, ours = (
+        run("evaluate", "captures", tmp_path / "truth.csv", "--json", *more).lines[0]
+        for more in ([], ["--profile", tmp_path / "ours.json"])
+    )
+    assert ours["fused"]["pooled_lcc"] > shipped["fused"]["pooled_lcc"]

@@ -1,0 +1,82 @@
+import csv
+
+import pytest
+
+from tests.drawn import COUNT, LETTERS, STYLES
+
+
+def test_index_label_search_and_export(run, initials, tmp_path):
+    store, query = tmp_path / "new.h5", initials / "plain" / "A.jpg"
+    assert run("index", initials, "--store", store, "--subfolders-as", "book").out.startswith(
+        f"{COUNT} added"
+    )
+    (tmp_path / "labels.csv").write_text("Fichier;Style\nplain/A.jpg;bare\nA.jpg;which?\n")
+    labelled = run("label", tmp_path / "labels.csv", "--store", store)
+    assert (labelled.status, labelled.err.startswith("Line 3")) == (1, True)
+
+    found = run(
+        "search",
+        query,
+        tmp_path / "absent.jpg",
+        "--store",
+        store,
+        "--by",
+        "block",
+        "--top",
+        2,
+        "--json",
+    )
+    assert found.status == 1
+    assert found.lines[0]["query"] == found.lines[0]["results"][0]["path"] == str(query)
+    assert [hit["same_block"] for hit in found.lines[0]["results"]] == [True, False]
+    assert found.lines[1]["error"] == "no such file or folder"
+
+    assert (
+        run("export", tmp_path / "out.csv", "--store", store, "--where", "BOOK=Plain").status == 0
+    )
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        assert [(row["file"], row["style"]) for row in csv.DictReader(file)][:2] == [
+            ("plain/A.jpg", "bare"),
+            ("plain/B.jpg", ""),
+        ]
+
+
+def test_a_collection_that_is_open_elsewhere_can_be_searched_but_not_changed(
+    run, collection, initials
+):
+    assert (
+        "R_L"
+        in run(
+            "search", initials / "plain" / "A.jpg", "--store", collection.path, "--by", "zipf"
+        ).out
+    )
+    refused = run("index", initials, "--store", collection.path)
+    assert (refused.status, "another docinspect" in refused.err) == (1, True)
+
+
+def test_relink_and_repeats(run, store, initials, tmp_path):
+    run("index", initials, "--store", store)
+    moved = initials.rename(tmp_path / "moved")
+    assert run("relink", moved, "--store", store).out.startswith(f"{COUNT} moved")
+    (moved / "twin.jpg").write_bytes((moved / "crible" / "A.jpg").read_bytes())
+    run("index", moved, "--store", store)
+    assert run("repeats", "--store", store, "--json").lines == [
+        {"block": 1, "impressions": [str(moved / "crible" / "A.jpg"), str(moved / "twin.jpg")]}
+    ]
+
+
+def test_evaluate_gives_the_papers_table_and_curve(run, initials):
+    rows = [f"{style}/{letter}.jpg,{style},{letter}" for style in STYLES for letter in LETTERS]
+    (initials / "labels.csv").write_text("\n".join(["file,style,book", *rows]))
+    (found,) = run("evaluate", "lettrines", initials / "labels.csv", "--by", "zipf", "--json").lines
+    assert [len(rates) for rates in found["rankings"]["zipf"]["rates"]] == [3] * (len(STYLES) + 1)
+    assert len(found["rankings"]["zipf"]["style"]["curve"]) == 11
+    assert "k = 5" in run("evaluate", "lettrines", initials / "labels.csv").out
+
+
+@pytest.mark.parametrize(
+    ("options", "status"), [(["--by", "colour"], 2), (["--top", "0"], 2), ([], 1)]
+)
+def test_wrong_usage_and_a_missing_store_have_their_own_statuses(run, tmp_path, options, status):
+    assert run("search", "a.jpg", "--store", tmp_path / "absent.h5", *options).status == status
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,44 @@
+import threading
+import time
+
+import pytest
+
+from docinspect.engine import workers
+from docinspect.engine.workers import PIXEL_BUDGET, Cancelled, Job, in_batches, in_order
+
+
+@pytest.fixture(autouse=True)
+def four_cores(monkeypatch):
+    monkeypatch.setattr(workers, "core_count", lambda: 4)
+
+
+def test_results_come_in_order_however_long_each_takes():
+    assert list(in_order(lambda n: time.sleep(n % 3 / 1000) or n, range(50))) == list(range(50))
+
+
+def test_only_a_few_results_are_made_ahead_of_their_reader():
+    started = []
+    results = in_order(started.append, range(10_000))
+    next(results)
+    results.close()
+    assert len(started) < 50
+
+
+def test_what_was_finished_before_a_cancel_is_still_handed_over():
+    job, saved = Job(), []
+    results = (job.cancel() if n == 5 else n for n in in_order(int, range(100), job))
+    with pytest.raises(Cancelled):
+        for batch in in_batches(results, seconds=60, most=100):
+            saved += batch
+    assert saved == [0, 1, 2, 3, 4, None]
+
+
+def test_huge_images_are_worked_on_one_at_a_time():
+    alone = threading.Lock()
+
+    def work(_):
+        assert alone.acquire(blocking=False)
+        time.sleep(0.002)
+        alone.release()
+
+    assert len(list(in_order(work, range(12), pixels=lambda _: PIXEL_BUDGET * 2 // 3))) == 12

@@ -1,0 +1,193 @@
+import random
+import sys
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QInputDialog, QWidget
+
+from docinspect.engine import homes, images
+from docinspect.engine.captures.batch import Batch
+from docinspect.engine.lettrines.collection import Collection
+from docinspect.gui import application
+from tests.drawn import COUNT, write_image
+from tests.gui.user import LEFT, pause
+
+KEYS = [
+    *"ARTCVUNPSHE0123+-",
+    "Space",
+    "Return",
+    "Esc",
+    "Del",
+    "Tab",
+    "Down",
+    "Right",
+    "Shift+Down",
+    "Shift+Right",
+    "Ctrl+A",
+    "Ctrl+K",
+    "Ctrl+G",
+    "Alt+Left",
+    "Alt+3",
+    "Alt+4",
+    "F2",
+]
+
+
+def test_closing_during_jobs_keeps_their_work_and_frees_their_files(user, initials, photos):
+    user.choose(user.lettrines.keeping.new, initials.parent / "new.h5")
+    user.drop(initials, wait=False)
+    user.press("Ctrl+2", wait=False)
+    user.drop(photos, wait=False)
+    while not user.lettrines.study.file.catalogue:
+        pause(1)
+    user.leave()
+    with Collection(initials.parent / "new.h5") as collection:
+        assert collection.writable
+        assert 0 < len(collection.catalogue) <= COUNT
+    user.arrive()
+
+
+@pytest.mark.qt_no_exception_capture
+def test_a_surprise_is_logged_each_time_and_shown_once(user, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.setattr(application.log, "handlers", [])
+    application.report_surprises(user.window)
+    shown = []
+    for _ in range(2):
+        user.lettrines.bridge.ask("bug", lambda job: 1 / 0, print)
+        user.wait()
+        shown.append(user.lettrines.notice.isVisible())
+        user.lettrines.notice.hide()
+    application.log.handlers[0].close()
+    assert shown == [True, False]
+    assert homes.log_file().read_text().count("ZeroDivisionError") == 2
+
+
+def test_every_control_has_a_name_for_screen_readers(user, store, photos):
+    user.drop(store)
+    user.press("Ctrl+2")
+    user.drop(photos)
+    tabs = (user.lettrines, user.captures)
+    controls = [
+        each
+        for tab in tabs
+        for each in tab.findChildren(QWidget)
+        if type(each).__module__.startswith("docinspect") or isinstance(each, QAbstractButton)
+    ]
+    reachable = [
+        each
+        for each in controls
+        if each.focusPolicy().value & 1
+        and not each.objectName()
+        and not each.focusProxy()
+        and not each.isHidden()
+    ]
+    assert len(reachable) > 40
+    assert [
+        each
+        for each in reachable
+        if not (each.accessibleName() or (isinstance(each, QAbstractButton) and each.text()))
+    ] == []
+
+
+def menu_actions(menu):
+    for action in menu.actions():
+        if action.isEnabled() and action.isVisible() and not action.isSeparator():
+            yield from menu_actions(action.menu()) if action.menu() else [action]
+
+
+def test_random_use_neither_crashes_nor_hangs(
+    user, store, initials, photos, tmp_path, monkeypatch, pytestconfig
+):
+    """pytest-qt fails the test on any exception in the window, and `user` on a leaked thread."""
+    chance = random.Random(0)
+    for photo in photos.iterdir():
+        write_image(photo, images.read_grey(photo)[200:700, 100:700], "JPEG")
+    (photos / "empty.jpg").touch()
+    (tmp_path / "labels.csv").write_text("file;style;year\ncrible/A.jpg;<b>own;1500\nA.jpg;x;\n")
+    (tmp_path / "out").mkdir()
+    droppable = [
+        store,
+        initials,
+        photos,
+        initials / "plain",
+        tmp_path / "labels.csv",
+        tmp_path / "absent.png",
+        *photos.iterdir(),
+        *(initials / "crible").iterdir(),
+    ]
+    pickable = [
+        *droppable,
+        tmp_path / "out",
+        *(
+            tmp_path / f"new{suffix}"
+            for suffix in (".h5", ".batch", ".csv", ".html", ".pdf", ".json", ".svg")
+        ),
+    ]
+    monkeypatch.setattr(
+        QInputDialog, "getText", lambda *_: (chance.choice(["<b>own", "file", ""]), True)
+    )
+    monkeypatch.setattr("PySide6.QtGui.QDesktopServices.openUrl", lambda url: True)
+
+    def use_a_menu():
+        actions = [
+            each
+            for each in menu_actions(user.window.menuBar())
+            if not any(word in each.text() for word in ("Quit", "samples"))
+        ]
+        user.picks[:] = [chance.choice(pickable)]
+        chance.choice(actions).trigger()
+
+    def use_the_mouse():
+        start = QPoint(
+            chance.randrange(user.window.width()), chance.randrange(30, user.window.height())
+        )
+        QTest.mousePress(user.window.windowHandle(), LEFT, pos=start)
+        stop = start + QPoint(chance.randint(-60, 60), chance.randint(-60, 60)) * chance.randint(
+            0, 1
+        )
+        QTest.mouseMove(user.window.windowHandle(), stop)
+        QTest.mouseRelease(user.window.windowHandle(), LEFT, pos=stop)
+
+    def cancel():
+        for line in list(user.window.tab.activity.lines.values()):
+            line.cancel.click()
+
+    def close_and_return():
+        user.leave()
+        user.arrive()
+
+    weights = {
+        lambda: user.press(chance.choice(KEYS), wait=False): 30,
+        lambda: user.drop(*chance.sample(droppable, chance.randint(1, 2)), wait=False): 8,
+        lambda: user.press(chance.choice(["Ctrl+1", "Ctrl+2"]), wait=False): 4,
+        lambda: user.press(chance.choice(["Ctrl+Z", "Ctrl+Z", "Ctrl+Y"]), wait=False): 8,
+        use_a_menu: 14,
+        use_the_mouse: 20,
+        cancel: 4,
+        user.wait: 11,
+        close_and_return: 1,
+    }
+    for act in chance.choices(
+        list(weights), list(weights.values()), k=pytestconfig.getoption("actions")
+    ):
+        act()
+        pause(chance.randrange(4))
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        for dialog in user.window.findChildren(QDialog):
+            if dialog.isVisible():
+                dialog.done(chance.randint(0, 1))
+        user.window.activateWindow()
+
+    user.leave()
+    for kind, suffix in ((Collection, "h5"), (Batch, "batch")):
+        for path in [
+            *tmp_path.rglob(f"*.{suffix}"),
+            *homes.new_document("", "").parent.glob(f"*.{suffix}"),
+        ]:
+            if path.is_file():
+                with kind(path) as document:
+                    assert document.writable
+    user.arrive()
