@@ -7,7 +7,8 @@ import typer
 
 from docinspect.cli.assess import say_result
 from docinspect.cli.terminal import say, say_table, working
-from docinspect.cli.window import has_display, window
+from docinspect.cli.window import window
+from docinspect.desktop import has_display
 
 
 def demo(

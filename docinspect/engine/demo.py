@@ -32,8 +32,9 @@ def sample_collection(folder: Path, job: Job) -> Path:
             job.check()
             name = f"{sample.book}/{sample.stem}.jpg"
             _save(table.parent / name, sample.pixels, dpi=(300, 300))
-            rows.append((name, sample.letter, sample.book))
-        write_table(table, ("file", "letter", "book"), rows)
+            rows.append((name, sample.letter, sample.book, sample.style))
+        write_table(table.with_name("styles.csv"), ("file", "letter", "book", "style"), rows)
+        write_table(table, ("file", "letter", "book"), [row[:-1] for row in rows])
     with Collection(store, create=True, job=job) as collection:
         if collection.writable:
             index(collection, [table.parent], job)

@@ -7,11 +7,6 @@ from pathlib import Path
 
 from docinspect.engine.language import phrase, tr
 
-QT_REMEDY = (
-    "On Debian or Ubuntu: sudo apt install libegl1 libgl1 libfontconfig1 libdbus-1-3 libglib2.0-0"
-    " libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0"
-)
-
 
 class DocinspectError(Exception):
     """A problem that is no bug: show its message, never a traceback."""

@@ -27,8 +27,8 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QApplication
 
+from docinspect.desktop import why_no_window
 from docinspect.engine import homes, language
-from docinspect.engine.errors import QT_REMEDY
 from docinspect.engine.language import tr
 from docinspect.gui.window import Window
 
@@ -117,10 +117,7 @@ def report_surprises(window: Window) -> None:
 def _explain_no_screen(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
     """Qt would abort if it cannot reach the screen."""
     if kind == QtMsgType.QtFatalMsg:
-        cause = (
-            "The window cannot open: the display does not answer, or a system library is missing."
-        )
-        os.write(sys.stderr.fileno(), f"{cause} {QT_REMEDY}\n".encode())
+        os.write(2, f"{why_no_window()}\n".encode())
         os._exit(1)
 
 

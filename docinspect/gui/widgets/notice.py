@@ -27,6 +27,7 @@ class Notice(QWidget):
         layout = row(self._icon, self.message, self.offer, close, grow=self.message)
         layout.setContentsMargins(10, 4, 4, 4)
         self.setLayout(layout)
+        self.offer.hide()
         self.hide()
 
     def tell(self, text: str, offer: Offer | None = None) -> None:

@@ -1,0 +1,75 @@
+"""Set up whatever is missing, then run docinspect from this folder.
+
+python3 run.py demo       any other arguments go to docinspect in the same way
+python3 run.py test       run the tests; further arguments go to pytest
+"""
+
+# ruff: noqa: T201
+
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PINS = ROOT / "packaging" / "constraints.txt"
+
+
+def install(extras: str) -> None:
+    """Make the virtual environment and fill it, unless these requirements are in it."""
+    receipt = ENVIRONMENT / f"installed{extras}"
+    requirements = (ROOT / "pyproject.toml").read_bytes() + PINS.read_bytes()
+    if receipt.exists() and receipt.read_bytes() == requirements:
+        return
+    print(f"Installing into {ENVIRONMENT}. This happens once.", file=sys.stderr)
+    venv.create(ENVIRONMENT, with_pip=True)
+    subprocess.run(
+        [
+            PYTHON,
+            "-m",
+            "pip",
+            "install",
+            "--quiet",
+            "--constraint",
+            PINS,
+            "--editable",
+            f"{ROOT}{extras}",
+        ],
+        check=True,
+    )
+    receipt.write_bytes(requirements)
+
+
+def install_system_libraries() -> None:
+    """Qt needs some that a desktop has and a bare Debian or Ubuntu lacks."""
+    from docinspect.desktop import missing_packages
+
+    if shutil.which("apt-get") and (packages := missing_packages()):
+        print("Installing what Qt needs:", *packages, file=sys.stderr)
+        apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
+        for step in (["update"], ["install", "--yes", "--no-install-recommends", *packages]):
+            subprocess.run([*apt, "-qq", *step], stdout=sys.stderr, check=True)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("docinspect needs Python 3.11 or later.")
+    from docinspect.desktop import has_display
+
+    is_test = arguments[:1] == ["test"]
+    install("[test]" if is_test else "")
+    if is_test or has_display():
+        install_system_libraries()
+    if is_test:
+        return subprocess.run(
+            [PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT, check=False
+        ).returncode
+    return subprocess.run([PYTHON, "-m", "docinspect", *arguments], check=False).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
