@@ -32,6 +32,9 @@ from docinspect.engine import homes, language
 from docinspect.engine.language import tr
 from docinspect.gui.window import Window
 
+CONTEXT = "docinspect"
+"""The one context that Qt's translation files put all of our texts in."""
+
 _SLOW_IMPORTS = ("docinspect.gui.widgets.plot",)
 
 log = logging.getLogger("docinspect")
@@ -50,7 +53,7 @@ def run(paths: Sequence[Path] = ()) -> int:
     signal.signal(signal.SIGTERM, lambda *_: window.close())
     window.show()
     window.start(paths)
-    QTimer.singleShot(200, lambda: threading.Thread(target=_import_ahead).start())
+    QTimer.singleShot(200, lambda: threading.Thread(target=import_ahead).start())
     return application.exec()
 
 
@@ -78,7 +81,7 @@ def translate(application: QApplication, locale: QLocale) -> None:
         if ours.load(str(resources.files("docinspect.gui") / "translations" / f"{name}.qm")):
             qt.load(f"qtbase_{name}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
             QCoreApplication.installTranslator(qt)
-            language.use_translator(lambda text: ours.translate("", text) or text)
+            language.use_translator(lambda text: ours.translate(CONTEXT, text) or text)
             return
 
 
@@ -121,6 +124,6 @@ def _explain_no_screen(kind: QtMsgType, context: QMessageLogContext, message: st
         os._exit(1)
 
 
-def _import_ahead() -> None:
+def import_ahead() -> None:
     for name in _SLOW_IMPORTS:
         importlib.import_module(name)

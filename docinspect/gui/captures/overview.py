@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from docinspect.engine.captures.defects import DEFECTS
 from docinspect.engine.captures.triage import TITLES, Standing
-from docinspect.engine.language import number, tr, tr_count
+from docinspect.engine.language import number, phrase, tr, tr_count
 from docinspect.gui.captures.board import DECISIONS, SCORES
 from docinspect.gui.captures.desk import Desk
 from docinspect.gui.captures.histogram import Histogram
@@ -13,6 +13,13 @@ from docinspect.gui.captures.table import Table
 from docinspect.gui.widgets.parts import Action, Choice, Line, button, column, row, tool
 from docinspect.gui.widgets.thumbnails import Thumbnails
 
+_COUNTS = {
+    Standing.ACCEPT: phrase("{n} accept"),
+    Standing.REVIEW: phrase("{n} review"),
+    Standing.RETAKE: phrase("{n} retake"),
+    Standing.NO_TEXT: phrase("{n} no text"),
+    Standing.ERROR: phrase("{n} unreadable"),
+}
 _ALWAYS = (Standing.ACCEPT, Standing.REVIEW, Standing.RETAKE)
 
 
@@ -32,7 +39,7 @@ class Overview(QWidget):
                 tone=MARKS[standing][1],
                 tip=tr("Show only these: {verdict}", verdict=tr(TITLES[standing])),
             )
-            for standing in (*_ALWAYS, Standing.NO_TEXT, Standing.ERROR)
+            for standing in _COUNTS
         }
         self._chips = {standing: tool(action) for standing, action in self.counts.items()}
         for action in self.counts.values():
@@ -100,7 +107,7 @@ class Overview(QWidget):
         if (board := self._desk.view) is None:
             return
         for standing, action in self.counts.items():
-            action.setIconText(f"{number(board.counts[standing])} {tr(TITLES[standing]).lower()}")
+            action.setIconText(tr(_COUNTS[standing], n=number(board.counts[standing])))
             self._chips[standing].setVisible(
                 standing in _ALWAYS or board.counts[standing] > 0 or action.isChecked()
             )

@@ -18,7 +18,7 @@ from docinspect.gui.captures.marks import MARKS
 from docinspect.gui.widgets.parts import Label, Line, column, panel, row, scrolled, tool
 
 _PLAIN = {
-    Standing.ACCEPT: phrase("Nothing is wrong with this photo."),
+    Standing.ACCEPT: phrase("OCR should read this photo well enough."),
     Standing.NO_TEXT: phrase("No printed text was found: a blank page, or a picture."),
     Standing.WAITING: phrase("This photo has not been scored yet."),
 }

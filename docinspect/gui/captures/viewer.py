@@ -1,6 +1,7 @@
 """The middle: the photo in view, at any stage, and a loupe on its worst text."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QAction, QColor
@@ -155,8 +156,18 @@ class Viewer(QWidget):
             self.loupe_note.setText(tr("Where you clicked."))
         self.loupe.show_image(photo, turns=result.capture.turns)
         self.loupe.look_at(window)
-        seen = self.loupe.to_screen().inverted()[0].mapRect(QRectF(self.loupe.rect()))
-        return seen.intersected(QRectF(0, 0, *photo.size))
+        text = reduce(QRectF.united, (QRectF(*tile.box) for tile in self._tiles), window)
+        self.loupe.look_at(window.translated(_shift_into(self.loupe.seen(), text)))
+        return self.loupe.seen().intersected(QRectF(0, 0, *photo.size))
+
+
+def _shift_into(seen: QRectF, text: QRectF) -> QPointF:
+    """How far to move a view so that it shows text rather than the margin beside it."""
+    x = max(text.left() - seen.left(), 0) + min(text.right() - seen.right(), 0)
+    y = max(text.top() - seen.top(), 0) + min(text.bottom() - seen.bottom(), 0)
+    return QPointF(
+        x / (1 + (seen.width() > text.width())), y / (1 + (seen.height() > text.height()))
+    )
 
 
 def _patch(tile: Tile, profile: Profile) -> Patch:

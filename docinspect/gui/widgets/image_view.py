@@ -98,6 +98,10 @@ class ImageView(QWidget):
         )
         return turned.translate(-self._centre.x() * width, -self._centre.y() * height)
 
+    def seen(self) -> QRectF:
+        """What the view covers, in the image's pixels."""
+        return self.to_screen().inverted()[0].mapRect(QRectF(self.rect()))
+
     def to_image(self, point: QPointF) -> QPointF:
         """The place on the image that is nearest to a point of the view."""
         width, height = self.image.size if self.image else (1, 1)

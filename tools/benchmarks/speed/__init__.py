@@ -1,0 +1,1 @@
+"""Every feature timed through the API, the command line and the window."""

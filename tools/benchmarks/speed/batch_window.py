@@ -1,0 +1,62 @@
+"""The Capture quality tab, with phone photos and with a very large batch."""
+
+from docinspect.engine.captures.triage import Standing
+from tests.gui.user import pause
+from tools.benchmarks.speed.inputs import Inputs
+from tools.benchmarks.speed.timing import megabytes, say
+from tools.benchmarks.speed.watching import arrive, cancel, until, watch
+
+
+def measure(inputs: Inputs) -> None:
+    photos, small = inputs.photos(), inputs.photos((960, 1280))
+    phone, large = inputs.many("batch", photos, 200), inputs.many("small", small, inputs.batch)
+    user = arrive()
+    tab = user.captures
+    desk = tab.desk
+    user.press("Ctrl+2")
+    user.choose(tab.intake.new_at, inputs.fresh("phone.batch"))
+    watch("Window: scoring 200 photos of 12 MP", lambda: user.drop(phone))
+
+    def triage() -> None:
+        for _ in range(20):
+            user.press("A", wait=False)
+            pause(300)
+
+    def scored() -> int:
+        return len(desk.view.results) - desk.view.unscored if desk.view else 0
+
+    def drop_a_photo() -> None:
+        user.drop(photos[0], wait=False)
+        until(lambda: tab.panel.name.text() == photos[0].name and tab.panel.accuracy.text())
+
+    def scroll_and_filter() -> None:
+        bar = tab.table.verticalScrollBar()
+        for step in range(200):
+            bar.setValue(bar.maximum() * (step // 20) // 10 + step % 20)
+            if step % 50 == 25:
+                desk.ask(standings=frozenset([Standing.ACCEPT][: step // 50 % 2 == 0]))
+            pause(16)
+
+    def resume() -> None:
+        desk.score()
+        until(lambda: not desk.view.unscored)
+
+    watch("accepting 20, one every 300 ms", triage)
+    user.choose(tab.intake.new_at, inputs.fresh("large.batch"))
+    user.drop(large, wait=False)
+    until(lambda: scored() >= inputs.batch // 10)
+    early = megabytes("VmRSS")
+    watch(f"while scoring {inputs.batch:,} photos of 1.2 MP: a dropped photo", drop_a_photo)
+    watch("scrolling and filtering meanwhile", scroll_and_filter)
+    watch("cancelling", lambda: cancel(tab))
+    watch("scoring the rest", resume)
+    say(
+        "memory at the end",
+        f"{megabytes('VmRSS'):.0f} MB",
+        f"after a tenth: {early:.0f} MB; peak: {megabytes():.0f} MB",
+    )
+    watch("scrolling and filtering all of them", scroll_and_filter)
+    watch("moving a threshold", lambda: (desk.try_thresholds(0.3, 0.95), user.wait()))
+    user.choose(tab.intake.new_at, inputs.fresh("phone.batch"))
+    watch("reopening that batch", lambda: user.drop(inputs.work / "large.batch"))
+    user.leave()

@@ -1,0 +1,85 @@
+"""The Lettrines tab, at its launch and with a very large collection."""
+
+import shutil
+import subprocess
+import sys
+
+from PySide6.QtTest import QTest
+
+from docinspect.engine.lettrines.filtering import Filter
+from tests.gui.user import pause
+from tools.benchmarks.speed.inputs import Inputs
+from tools.benchmarks.speed.timing import megabytes, say, seconds
+from tools.benchmarks.speed.watching import arrive, cancel, until, watch
+
+_LAUNCH = """
+import os
+from docinspect.cli import main
+from docinspect.gui.widgets.screens import Welcome
+Welcome.paintEvent = lambda *_: os._exit(0)
+main([])
+"""
+
+
+def measure(inputs: Inputs) -> None:
+    """Needs the store that `large_collection` builds."""
+    say(
+        "Window: from launch to its first paint",
+        seconds(
+            lambda: subprocess.run(
+                [sys.executable, "-c", _LAUNCH], check=True, capture_output=True
+            ),
+            3,
+        ),
+    )
+    user, initials = arrive(), inputs.initials()
+    tab = user.lettrines
+    study, grid = tab.study, tab.bench.grid
+    user.choose(tab.keeping.new, inputs.fresh("window.h5"))
+    watch(f"indexing {len(initials)} initials", lambda: user.drop(initials[0].parent))
+
+    def opening() -> None:
+        user.drop(store, wait=False)
+        until(lambda: len(grid.rows) == inputs.images)
+
+    def scroll() -> None:
+        bar = grid.verticalScrollBar()
+        for step in range(200):
+            bar.setValue(bar.maximum() * (step // 20) // 10 + 60 * (step % 20))
+            pause(16)
+
+    def ask(**changes: object) -> None:
+        study.ask(**changes)
+        user.wait()
+
+    def type_a_search() -> None:
+        for letter in "book 17":
+            QTest.keyClicks(tab.bench.search, letter)
+            pause(100)
+        user.wait()
+
+    def drop_a_query() -> None:
+        user.drop(initials[0], wait=False)
+        until(lambda: study.view.results is not None)
+
+    store = shutil.copy(inputs.large_store, inputs.fresh("window-large.h5"))
+    watch(f"opening {inputs.images:,} images", opening)
+    watch("checking their files, meanwhile", user.wait)
+    watch("scrolling for 200 frames", scroll)
+    watch("filtering by a letter", lambda: ask(filter=Filter({"letter": frozenset("A")})))
+    watch("typing a search of 7 keys", type_a_search)
+    ask(filter=Filter())
+    watch("labelling one", lambda: user.press("Right", "Q"))
+    watch("labelling all", lambda: user.press("Ctrl+A", "Q"))
+    watch("grouping by style", lambda: ask(order="style"))
+    ask(order="file")
+    user.drop(inputs.many("initials", initials, 10 * len(initials)), wait=False)
+    until(lambda: len(grid.rows) > inputs.images)
+    watch("scrolling while indexing more", scroll)
+    watch("answering a dropped image meanwhile", drop_a_query)
+    watch("cancelling", lambda: cancel(tab))
+    for ranking in ("look", "block", "zipf"):
+        watch(f"turning to `{ranking}`", lambda ranking=ranking: ask(ranking=ranking))
+    say("peak memory for all of that", f"{megabytes():.0f} MB")
+    user.leave()
+    store.unlink()
