@@ -13,7 +13,7 @@ import numpy as np
 from docinspect.engine.images import Grey
 from docinspect.engine.lettrines.framing import SIDE, ink_box, reduce, stretch
 
-SAME_BLOCK = 0.42
+SAME_BLOCK = 0.45
 """The least score of two impressions of one block."""
 
 _FEATURE_SIDE = 150  # SIFT doubles this; finer features would not outlast a change of inking
@@ -111,6 +111,8 @@ def _by_silhouette(a: Impression, b: Impression) -> _Guess | None:
     first, second = (
         cv2.resize(each.picture, size, interpolation=cv2.INTER_AREA) for each in (a, b)
     )
+    if not (np.ptp(first) and np.ptp(second)):
+        return None
     quarter_turn = np.array([[0, 1, 0], [-1, 0, _SILHOUETTE - 1], [0, 0, 1]])
     best, needed = None, _LEAST_LIKENESS
     for turns in range(4):

@@ -32,12 +32,17 @@ _CHUNK = 2048
 
 
 def find_block(
-    query: Grey, blocks: np.ndarray, thumbnails: Thumbnails, job: Job | None = None
+    query: Grey,
+    blocks: np.ndarray,
+    thumbnails: Thumbnails,
+    job: Job | None = None,
+    prepare: Callable[[Grey], Impression] = impression,
 ) -> tuple[np.ndarray, dict[int, Alignment]]:
     """Score each row of `blocks`, the collection's block descriptors, from 0 to 1.
 
     Verified rows score `SAME_BLOCK` or more and the rest less. Also returns each verified row's
-    alignment, from its thumbnail's pixels to the query's.
+    alignment, from its thumbnail's pixels to the query's. A caller with many queries can pass a
+    `prepare` that remembers its results.
     """
     job = job or Job()
     likeness = _likeness(reduce(query), blocks)
@@ -48,7 +53,7 @@ def find_block(
     for start in range(0, len(order), _SHORTLIST):
         job.check()
         rows = order[start : start + _SHORTLIST]
-        found = in_order(lambda each: match(wanted, impression(each)), thumbnails(rows))
+        found = in_order(lambda each: match(wanted, prepare(each)), thumbnails(rows))
         for row, alignment in zip(rows, found, strict=True):
             if alignment and alignment.same_block:
                 scores[row], verified[row] = alignment.score, alignment

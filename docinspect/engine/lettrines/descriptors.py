@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 
 from docinspect.engine.images import Grey
+from docinspect.engine.lettrines.features import feature_groups
 from docinspect.engine.lettrines.framing import SIDE, frame, reduce, signal
 from docinspect.engine.networks import model_bytes, run_network
 
@@ -17,7 +18,7 @@ TRUNK_FILE, HEADS_FILE = "lettrines.onnx", "lettrines.npz"
 MODEL_VERSION = hashlib.sha256(model_bytes(TRUNK_FILE) + model_bytes(HEADS_FILE)).hexdigest()[:12]
 STYLES = ("hatched", "white", "crible", "black", "plain", "other")
 
-_LOOK_IN_STYLE = 0.1
+_LOOK_IN_STYLE = 128 - len(STYLES)  # dimensions
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Descriptors:
 
 @dataclass(frozen=True)
 class Heads:
-    """Affine maps from the trunk's features. The last row of each is its offset."""
+    """Affine maps from all of the `feature_groups`, end to end. The last row of each is its offset."""
 
     style: np.ndarray
     look: np.ndarray
@@ -47,14 +48,17 @@ class Heads:
         )
         odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
         chances = odds / odds.sum(axis=-1, keepdims=True)
-        style = np.concatenate([chances, _LOOK_IN_STYLE * unit(look[..., :58])], axis=-1)
+        # Two images score their chance of sharing a style. Where that is in doubt, look decides.
+        doubt = np.sqrt(np.maximum(1 - (chances * chances).sum(axis=-1, keepdims=True), 1e-3))
+        style = np.concatenate([chances, doubt * unit(look[..., :_LOOK_IN_STYLE])], axis=-1)
         return Descriptors(unit(style), unit(look), unit(block), chances)
 
 
 def describe(thumbnail: Grey, side: int = SIDE) -> Descriptors:
     """Describe a picture. A smaller `side` sees it as a part of some larger one."""
-    (features,) = run_network(TRUNK_FILE, signal(frame(thumbnail, side))[None, None], "features")
-    return _heads().describe(features[0])
+    picture = frame(thumbnail, side)
+    (cells,) = run_network(TRUNK_FILE, signal(picture)[None, None], "cells")
+    return _heads().describe(np.concatenate([*feature_groups(picture, cells[0]).values()]))
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -11,7 +11,8 @@ SIDE = 256
 """Thumbnails, and the pictures that the network sees, have about the area of this square."""
 
 _LONGEST = 4 * SIDE
-_STRIDE = 16  # of the network
+STRIDE = 16
+"""The side of the cells that the network describes."""
 _LEAST_CONTRAST = 24  # grey levels; anything fainter is the grain of blank paper
 _STRAY_INK = 0.002  # the share of the ink that trimming may cut from each side
 
@@ -47,9 +48,7 @@ def frame(grey: Grey, side: int = SIDE) -> Grey:
     grey = stretch(grey[ink_box(grey)])
     height, width = grey.shape
     elongation = np.clip(math.sqrt(width / height), 0.25, 4)
-    columns, rows = (
-        _STRIDE * round(side / _STRIDE * each) for each in (elongation, 1 / elongation)
-    )
+    columns, rows = (STRIDE * round(side / STRIDE * each) for each in (elongation, 1 / elongation))
     much_larger = grey.size > 1.5 * rows * columns
     return cv2.resize(
         grey, (columns, rows), interpolation=cv2.INTER_AREA if much_larger else cv2.INTER_CUBIC

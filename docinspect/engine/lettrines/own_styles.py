@@ -49,7 +49,8 @@ def learn_styles(
         chunk = slice(start, start + _CHUNK)
         chances = np.exp(_log_softmax(np.hstack([style[chunk], look[chunk]]) @ weights))
         suggested[chunk], confidences[chunk] = chances.argmax(axis=1), chances.max(axis=1)
-    return classes[suggested].tolist(), confidences
+    trust = len(examples) / (len(examples) + len(classes))  # lone examples cannot be left out
+    return classes[suggested].tolist(), trust * confidences + (1 - trust) / len(classes)
 
 
 def _evenly_drawn(codes: np.ndarray) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""Rebuild the model that describes lettrines: `python -m tools.training.lettrines DATA`."""

@@ -1,0 +1,66 @@
+"""Run the trained trunk over every picture and its altered views, for the heads to learn from."""
+
+import copy
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from docinspect.engine.images import Grey, to_grey
+from docinspect.engine.lettrines.descriptors import STYLES
+from docinspect.engine.lettrines.features import feature_groups
+from docinspect.engine.lettrines.framing import frame, signal
+from docinspect.engine.lettrines.samples import SAMPLE_STYLES, draw_initial
+from tools.training.lettrines.corpus import Corpus
+from tools.training.lettrines.trunk import Trunk
+from tools.training.lettrines.views import SOURCE_SIDE, random_part, random_view
+
+_VIEWS = 4
+_PARTS = 2
+_DRAWN = 30  # of each style
+
+
+@dataclass(frozen=True)
+class Features:
+    """Feature vectors, along the last axis."""
+
+    groups: np.ndarray
+    """The name of the group that each feature belongs to."""
+    clean: np.ndarray
+    """A row for each image of the corpus."""
+    views: np.ndarray
+    """Several whole reprints for each of its labelled initials, which come first."""
+    parts: np.ndarray
+    """Several turned reprints and fragments for each image."""
+    drawn: np.ndarray
+    """Generated initials."""
+    drawn_styles: np.ndarray
+
+
+def measure(trunk: Trunk, corpus: Corpus, sources: Sequence[Grey], seed: int) -> Features:
+    rng = np.random.default_rng(seed)
+    quick = copy.deepcopy(trunk).to(torch.bfloat16, memory_format=torch.channels_last)
+
+    @torch.inference_mode()
+    def groups(picture: Grey) -> dict[str, np.ndarray]:
+        cells = quick(torch.from_numpy(signal(picture))[None, None].bfloat16())
+        return feature_groups(picture, cells[0].float().numpy())
+
+    def vector(picture: Grey) -> np.ndarray:
+        return np.concatenate([*groups(picture).values()])
+
+    def drawn(style: str, number: int) -> Grey:
+        grey = to_grey(draw_initial(style, string.ascii_uppercase[number % 26], 1000 + number))
+        return random_view(frame(grey, SOURCE_SIDE), rng) if number % 2 else frame(grey)
+
+    initials = [sources[row] for row in corpus.initials]
+    return Features(
+        np.array([name for name, group in groups(frame(sources[0])).items() for _ in group]),
+        np.array([vector(frame(each)) for each in corpus.thumbnails]),
+        np.array([[vector(random_view(each, rng)) for _ in range(_VIEWS)] for each in initials]),
+        np.array([[vector(random_part(each, rng)) for _ in range(_PARTS)] for each in sources]),
+        np.array([vector(drawn(style, n)) for style in SAMPLE_STYLES for n in range(_DRAWN)]),
+        np.repeat([STYLES.index(style) for style in SAMPLE_STYLES], _DRAWN),
+    )
