@@ -36,10 +36,7 @@ def as_scan(grey: Grey, truth: np.ndarray) -> Grey:
     return rectify(grey, centre + TRIM * (truth - centre))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="photos, and labels.csv with their corners")
-    folder = parser.parse_args().folder
+def report_photos(folder: Path) -> None:
     scores: dict[str, list[float]] = {name: [] for name in FINDERS}
     kept_whole = []
     for row in read_table(folder / "labels.csv", ["file", *COORDINATES]).rows:
@@ -55,6 +52,25 @@ def main() -> None:
             f"least {min(values):.3f}, {np.sum(np.array(values) >= 0.9)} of {len(values)} over 0.9"
         )
     print(f"Pages cropped to fill the frame: {sum(kept_whole)} of {len(kept_whole)} kept whole")
+
+
+def report_scans(count: int) -> None:
+    """These pages come from the legibility model's renderer, which the outline never saw."""
+    from tools.training.pages import random_page
+
+    rng = np.random.default_rng(5)
+    kept_whole = sum(not find_outline(random_page(rng, 700).pixels).found for _ in range(count))
+    print(f"Rendered pages: {kept_whole} of {count} kept whole")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="photos, and labels.csv with their corners")
+    parser.add_argument("--scans", type=int, default=0, help="also try so many rendered pages")
+    arguments = parser.parse_args()
+    report_photos(arguments.folder)
+    if arguments.scans:
+        report_scans(arguments.scans)
 
 
 if __name__ == "__main__":

@@ -12,9 +12,9 @@ from torch import nn
 from torch.nn import functional
 
 from docinspect.engine.captures.page_maps import SIDE, network_input
-from tools.training.outline_materials import log_uniform
 from tools.training.outline_network import OutlineNetwork
 from tools.training.outline_scenes import Stock, scene
+from tools.training.pictures import log_uniform
 
 SEED = 3
 SHEETS = 4_000
@@ -51,9 +51,8 @@ def varied(rng: Generator, picture: np.ndarray, masks: np.ndarray) -> tuple[np.n
 def batches(pictures: np.ndarray, masks: np.ndarray) -> Iterator[tuple[torch.Tensor, torch.Tensor]]:
     rng = np.random.default_rng(SEED)
     while True:
-        for chosen in rng.permutation(len(pictures))[: len(pictures) // BATCH * BATCH].reshape(
-            -1, BATCH
-        ):
+        order = rng.permutation(len(pictures))[: len(pictures) // BATCH * BATCH]
+        for chosen in order.reshape(-1, BATCH):
             pairs = (varied(rng, pictures[each], masks[each]) for each in chosen)
             inputs, truth = (torch.from_numpy(np.stack(part)) for part in zip(*pairs, strict=True))
             yield inputs.contiguous(memory_format=torch.channels_last), truth / 255
@@ -77,7 +76,9 @@ def as_matrix(kernels: torch.Tensor) -> torch.Tensor:
 def train(pictures: np.ndarray, masks: np.ndarray, checkpoint: Path) -> OutlineNetwork:
     torch.manual_seed(SEED)
     network = OutlineNetwork().to(memory_format=torch.channels_last)
-    hidden = {each: as_matrix(each) for each in network.parameters() if each.numel() > 600}
+    hidden = {  # every convolution but the first and the last
+        each: as_matrix(each) for each in network.parameters() if each.numel() > 600
+    }
     rest = [each for each in network.parameters() if each not in hidden]
     optimisers = (
         torch.optim.Muon(hidden.values(), LEARNING_RATE, 0.05, adjust_lr_fn="match_rms_adamw"),

@@ -14,6 +14,7 @@ from numpy.random import Generator
 from skimage import data
 
 from docinspect.engine.images import to_grey
+from tools.training.pictures import log_uniform
 
 SIDE = 384
 """Scenes are drawn at twice the network's size."""
@@ -28,10 +29,6 @@ _ALPHABETS = (
     "0123456789.,-" + " " * 12,
     "".join(map(chr, range(0x5B50, 0x5C50))) + " " * 20,
 )
-
-
-def log_uniform(rng: Generator, low: float, high: float) -> float:
-    return float(np.exp(rng.uniform(np.log(low), np.log(high))))
 
 
 def clouds(rng: Generator, across: int, down: int, side: int = SIDE) -> np.ndarray:

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from tools.training.outline_materials import SIDE, clouds, log_uniform, sheet, surface
+from tools.training.outline_materials import SIDE, clouds, sheet, surface
+from tools.training.pictures import log_uniform
 
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 _Y, _X = np.indices((SIDE, SIDE), np.float32)

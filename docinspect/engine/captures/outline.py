@@ -1,7 +1,7 @@
 """Where the page lies in a capture, as four corners, and the page seen square-on."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -17,8 +17,11 @@ _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 _DETAIL = 4  # edges are sought on a copy this many times larger than the network's
 _SMALLEST_IMAGE = 32  # pixels a side
 _PAGE_SHARES = (0.02, 0.94)  # of the frame: less is no page, and more fills it
+_LEAST_AGREEMENT = 0.55  # the IoU of the four sides with the network's map
 _OVERHANG = 0.5  # of the frame: how far beyond it a corner may lie
 _HAIR = 0.015  # of the frame: a distance too small to matter
+_FLAP = 0.06  # of the frame: how far past a fold, mistaken for an edge, text is still the page's
+_SPECK = 16  # the longest border, in the network's pixels, of what is too small to be a word
 _CAPTION_SHARE = 0.003  # of the frame: about the area of half a line of text
 _CUT_SHARE = 0.15  # of a side of the frame: a page that covers less has only lost a tip
 _FOCAL_LENGTH = 0.7  # of the frame's diagonal: a phone's main camera
@@ -37,7 +40,7 @@ class Outline:
     def scaled(self, across: float, down: float) -> "Outline":
         """The same outline on a resized copy of the image."""
         corners = tuple((x * across, y * down) for x, y in self.corners)
-        return Outline(corners, self.found, self.cut_sides)
+        return replace(self, corners=corners)
 
 
 def whole_frame(size: tuple[int, int]) -> Outline:
@@ -47,10 +50,14 @@ def whole_frame(size: tuple[int, int]) -> Outline:
 def find_outline(grey: Grey) -> Outline:
     """Outline the page. In doubt, give the whole frame, which cuts nothing off."""
     size = grey.shape[1], grey.shape[0]
-    corners = _page_corners(grey) if min(size) >= _SMALLEST_IMAGE else None
+    if min(size) < _SMALLEST_IMAGE:
+        return whole_frame(size)
+    detail = cv2.resize(grey, (SIDE * _DETAIL,) * 2)
+    page, text = page_maps(detail)
+    corners = _page_corners(detail, page, text > 0.5)
     if corners is None:
         return whole_frame(size)
-    return Outline(_clockwise(corners * size), found=True, cut_sides=_cut_sides(corners))
+    return Outline(_clockwise(corners * size), found=True, cut_sides=_cut_sides(page))
 
 
 def outline_at(corners: ArrayLike, size: tuple[int, int]) -> Outline:
@@ -87,17 +94,18 @@ def _page_size(quad: np.ndarray, size: tuple[int, int]) -> tuple[int, int]:
     return int(width), int(height)
 
 
-def _page_corners(grey: Grey) -> np.ndarray | None:
+def _page_corners(detail: Grey, page: np.ndarray, is_text: np.ndarray) -> np.ndarray | None:
     """The page's corners, as shares of the frame's width and height."""
-    detail = cv2.resize(grey, (SIDE * _DETAIL,) * 2)
-    page, text = page_maps(detail)
     corners = quadrilaterals.fitted(_main_parts(page > 0.5), detail)
     if corners is None:
         return None
-    is_text, inside = text > 0.5, _filled(corners)
-    if _is_upright(corners) and (is_text & ~inside).mean() > _CAPTION_SHARE:
+    inside = cv2.fillConvexPoly(np.zeros(page.shape, np.uint8), (corners * SIDE).astype(int), 1)
+    agreement = np.minimum(inside, page).sum() / np.maximum(inside, page).sum()
+    if agreement < max(_LEAST_AGREEMENT, inside.mean() + 0.05):
+        return None  # no page's shape, or more is in doubt than cropping would take away
+    if _is_upright(corners) and np.mean(is_text & (inside == 0)) > _CAPTION_SHARE:
         return None  # a table or a picture within a scan
-    corners = quadrilaterals.enclosing(corners, _own_text(is_text, inside | (page > 0.25)))
+    corners = quadrilaterals.enclosing(corners, _own_text(is_text, inside))
     framed = corners.clip(0, 1)
     corners = np.where(np.abs(corners - framed) < _HAIR, framed, corners)
     least, most = _PAGE_SHARES
@@ -120,15 +128,11 @@ def _main_parts(is_page: np.ndarray) -> np.ndarray:
     return _points(each for each in contours if cv2.contourArea(each) > largest / 4)
 
 
-def _own_text(is_text: np.ndarray, is_page: np.ndarray) -> np.ndarray:
-    """The border of every block of text that lies mostly on the page."""
-    blocks = _contours(is_text)
-    return _points(each for each in blocks if is_page[each[:, 0, 1], each[:, 0, 0]].mean() > 0.6)
-
-
-def _filled(corners: np.ndarray) -> np.ndarray:
-    blank = np.zeros((SIDE, SIDE), np.uint8)
-    return cv2.fillConvexPoly(blank, (corners * SIDE).astype(np.int32), 1) > 0
+def _own_text(is_text: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """The border of every block of text that lies mostly on the page, or on a flap beside it."""
+    near = cv2.dilate(inside, np.ones((2 * round(_FLAP * SIDE) + 1,) * 2, np.uint8))
+    blocks = (each for each in _contours(is_text) if len(each) > _SPECK)
+    return _points(each for each in blocks if near[each[:, 0, 1], each[:, 0, 0]].mean() > 0.7)
 
 
 def _is_upright(corners: np.ndarray) -> bool:
@@ -137,16 +141,9 @@ def _is_upright(corners: np.ndarray) -> bool:
     return bool(sides.min(axis=1).max() < _HAIR)
 
 
-def _cut_sides(corners: np.ndarray) -> tuple[str, ...]:
-    quad = (corners * 1000).astype(np.float32)  # in thousandths of the frame
-    rim = _SQUARE * 996 + 2
-
-    def covered(start: np.ndarray, end: np.ndarray) -> float:
-        spots = np.linspace(start, end, 20).tolist()
-        return sum(cv2.pointPolygonTest(quad, spot, False) > 0 for spot in spots) / len(spots)
-
-    shares = map(covered, rim, np.roll(rim, -1, axis=0))
-    return tuple(side for side, share in zip(SIDES, shares, strict=True) if share >= _CUT_SHARE)
+def _cut_sides(page: np.ndarray) -> tuple[str, ...]:
+    rims = dict(zip(SIDES, (page[0], page[:, -1], page[-1], page[:, 0]), strict=True))
+    return tuple(side for side, rim in rims.items() if np.mean(rim > 0.9) > _CUT_SHARE)
 
 
 def _clockwise(corners: np.ndarray) -> tuple[tuple[float, float], ...]:

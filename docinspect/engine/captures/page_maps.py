@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from docinspect.engine.images import Grey
+from docinspect.engine.images import Grey, shrink
 from docinspect.engine.networks import run_network
 
 SIDE = 192
@@ -17,9 +17,8 @@ def network_input(square: Grey) -> np.ndarray:
     return np.stack([4 * tone / tone.max() - 2.5, 2 * contrast / (np.abs(contrast) + 0.04)])
 
 
-def page_maps(grey: Grey) -> tuple[np.ndarray, np.ndarray]:
-    """The probabilities of page and of text, as two squares of `SIDE` that span the frame."""
-    square = cv2.resize(grey, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-    (maps,) = run_network("outline.onnx", network_input(square)[None], "maps")
+def page_maps(square: Grey) -> tuple[np.ndarray, np.ndarray]:
+    """The probabilities of page and of text, at `SIDE`, in a square picture at least as large."""
+    (maps,) = run_network("outline.onnx", network_input(shrink(square, SIDE))[None], "maps")
     page, text = (cv2.resize(each, (SIDE, SIDE)) for each in maps[0])
     return page, text

@@ -11,7 +11,7 @@ _REACH = 12  # how many pixels a side may move when it is snapped
 _PIECES = 32  # a side is judged in so many stretches, so that a thumb or a pen spoils only a few
 _OFFSETS = np.arange(-_REACH, _REACH + 1)
 _MOVES = np.stack(np.meshgrid(_OFFSETS, _OFFSETS), axis=-1).reshape(-1, 2)
-_PATHS = np.linspace(*_MOVES.T, _PIECES).round().astype(int) + _REACH
+_PATHS = np.linspace(_MOVES[:, 0], _MOVES[:, 1], _PIECES).round().astype(int) + _REACH
 _PRIOR = np.exp(-((_MOVES / _REACH) ** 2).sum(axis=1) / 2)
 
 
