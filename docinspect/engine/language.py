@@ -27,7 +27,8 @@ def number(n: int) -> str:
 
 
 def percent(share: float | None) -> str:
-    return "" if share is None else tr("{percent}%", percent=round(100 * float(share)))
+    """Rounded down, so that a score under a threshold never shows as that threshold."""
+    return "" if share is None else tr("{percent}%", percent=int(100 * float(share) + 1e-4))
 
 
 def phrase(text: str) -> str:

@@ -90,7 +90,7 @@ def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell
     suffix = checked_suffix(path, ".csv", ".xlsx")
     with replacing(path) as file:
         if suffix == ".xlsx":
-            _write_workbook(file, everything)
+            _write_workbook(file, columns, everything)
         else:
             text = io.TextIOWrapper(file, "utf-8-sig", newline="")
             csv.writer(text).writerows([_defused(cell) for cell in row] for row in everything)
@@ -182,14 +182,18 @@ def _as_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _write_workbook(file: object, rows: Iterable[Sequence[Cell]]) -> None:
+def _write_workbook(file: object, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     import openpyxl
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+    from openpyxl.utils import get_column_letter
 
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
     sheet.freeze_panes = "A2"
-    sheet.column_dimensions["A"].width = 40
+    for number, name in enumerate(columns, start=1):
+        sheet.column_dimensions[get_column_letter(number)].width = (
+            40 if number == 1 else max(len(name) + 4, 14)
+        )
 
     def typed(value: Cell) -> object:
         if not isinstance(value, str):
@@ -203,6 +207,7 @@ def _write_workbook(file: object, rows: Iterable[Sequence[Cell]]) -> None:
 
     for row in rows:
         sheet.append([typed(value) for value in row])
+    sheet.auto_filter.ref = f"A:{get_column_letter(len(columns))}"
     book.save(file)
 
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QUndoCommand
 
 from docinspect.engine.errors import DocinspectError
 from docinspect.engine.workers import Cancelled, Job, Lanes, Progress
@@ -135,38 +134,3 @@ class Bridge(QObject):
     def _call(self, callback: Callable[[], None]) -> None:
         if not self._stopped:
             callback()
-
-
-class SavedEdit(QUndoCommand):
-    """An edit that is saved before it is shown. `apply` returns the change that undoes it."""
-
-    def __init__(
-        self,
-        title: str,
-        bridge: Bridge,
-        apply: Callable[[Change], Change],
-        change: Callable[[], Change],
-        saved: Callable[[], None],
-    ) -> None:
-        """`change` is called when its turn to be saved comes, so it sees every edit before it."""
-        super().__init__(title)
-        self._bridge, self._apply, self._saved = bridge, apply, saved
-        self._redoing: Callable[[], Any] | None = change
-        self._undoing: Callable[[], Any] | None = None
-
-    def redo(self) -> None:
-        self._bridge.save(self._save_redo, lambda _: self._saved())
-
-    def undo(self) -> None:
-        self._bridge.save(self._save_undo, lambda _: self._saved())
-
-    # A save that fails leaves nothing for the opposite one to do.
-    def _save_redo(self) -> None:
-        if self._redoing:
-            inverse = self._apply(self._redoing())
-            self._redoing, self._undoing = None, lambda: inverse
-
-    def _save_undo(self) -> None:
-        if self._undoing:
-            inverse = self._apply(self._undoing())
-            self._redoing, self._undoing = lambda: inverse, None

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoStack
+from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from docinspect.engine.language import tr
 from docinspect.engine.locks import Owned
 from docinspect.engine.workers import Job
-from docinspect.gui.bridge import Bridge, SavedEdit
+from docinspect.gui.bridge import Bridge
 
 File = TypeVar("File", bound=Owned)
 View = TypeVar("View")
@@ -23,6 +23,8 @@ class Document(QObject, Generic[File, View]):
     """Another file is about to take the open one's place: the last chance to edit it."""
     opened = Signal()
     view_changed = Signal()
+    revisited = Signal(int)
+    """An edit to this row or key is being undone."""
 
     def __init__(self, bridge: Bridge, undo_stack: QUndoStack) -> None:
         super().__init__(bridge)
@@ -132,14 +134,24 @@ class Document(QObject, Generic[File, View]):
         return job
 
     def push(
-        self, title: str, apply: Callable[[Change], Change], change: Callable[[], Change]
+        self,
+        title: str,
+        apply: Callable[[Change], Change],
+        change: Callable[[], Change],
+        subject: int | None = None,
+        *,
+        done: bool = False,
     ) -> None:
-        """Save an edit, undoably. See `SavedEdit`."""
+        """Save an edit, undoably. `apply` saves a change, and returns the one that undoes it.
+
+        `change` is called when its turn to be saved comes, so it sees every edit before it. Where
+        the edit is `done` already, it gives the undoing. An undo brings `subject` into view.
+        """
         if self.file and self.file.read_only:
             self.bridge.failed.emit(str(self.file.read_only))
             self.refresh()
         else:
-            self._undo_stack.push(SavedEdit(title, self.bridge, apply, change, self.refresh))
+            self._undo_stack.push(_Edit(title, self, apply, change, subject, done))
 
     def when_saved(self, action: Callable[[], object]) -> None:
         """Act once the edits made so far are on the disk."""
@@ -155,3 +167,34 @@ class Document(QObject, Generic[File, View]):
             self.bridge.save(
                 file.close, lambda _: self._held.discard(file)
             )  # after the edits to it
+
+
+class _Edit(QUndoCommand):
+    def __init__(
+        self,
+        title: str,
+        document: Document[Any, Any],
+        apply: Callable[[Any], Any],
+        change: Callable[[], Any],
+        subject: int | None,
+        done: bool,
+    ) -> None:
+        super().__init__(title)
+        self._document, self._apply, self._subject = document, apply, subject
+        self._next, self._is_done = change, done
+
+    def redo(self) -> None:
+        self._bring_to(True)
+
+    def undo(self) -> None:
+        self._bring_to(False)
+        if self._subject is not None:
+            self._document.revisited.emit(self._subject)
+
+    def _bring_to(self, done: bool) -> None:
+        def save() -> None:
+            if self._is_done != done:  # after a save that failed, its opposite has nothing to do
+                inverse = self._apply(self._next())
+                self._next, self._is_done = lambda: inverse, done
+
+        self._document.bridge.save(save, lambda _: self._document.refresh())

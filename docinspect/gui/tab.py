@@ -75,6 +75,7 @@ class Tab(QWidget):
         self.document = document
         document.closing.connect(self._clear)
         document.opened.connect(self._greet)
+        document.revisited.connect(self.notice.hide)
 
     def shut(self) -> None:
         """Finish saving, stop all other work, and let go of the document."""

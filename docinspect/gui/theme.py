@@ -13,6 +13,7 @@ _TONES = {  # on light, on dark
     "bad": ("#cf222e", "#ff7b72"),
     "first": ("#0b62c4", "#6cb6ff"),
     "second": ("#c75100", "#ffa657"),
+    "chosen": ("#c4dcf7", "#2f6aa8"),
     "cyan": ("#00808c", "#39d0dc"),
     "quiet": ("#656d76", "#a4adb8"),
 }

@@ -75,7 +75,6 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         memory.settings().setValue("layout/window", self.saveGeometry())
-        memory.settings().setValue("layout/tab", self.tabs.currentIndex())
         self.hide()
         self.lettrines.shut()
         self.captures.shut()
@@ -124,6 +123,7 @@ class Window(QMainWindow):
         self.menuBar().clear()
         for title, entries in self._menus(self.tab).items():
             filled(self.menuBar().addMenu(title), entries)
+        memory.settings().setValue("layout/tab", self.tabs.currentIndex())
         self._undo_group.setActiveStack(self.tab.undo_stack)
         self._show_title()
 
@@ -136,7 +136,8 @@ class Window(QMainWindow):
         )
 
     def _show_shortcuts(self) -> None:
-        actions = [each for entries in self._menus(self.tab).values() for each in _actions(entries)]
+        menus = self.tab.own_menus | self._menus(self.tab)  # the tab's own keys first
+        actions = [each for entries in menus.values() for each in _actions(entries)]
         keys = [
             (
                 each.shortcut().toString(QKeySequence.SequenceFormat.NativeText),

@@ -30,7 +30,7 @@ pickers._pick = user.answer
 user.picks += [Path(sys.argv[1]).parent / "day.batch", Path(sys.argv[1])]
 user.press("Ctrl+2", "Ctrl+Shift+N", "Ctrl+D", "Home", "E")
 user.type("thumb in the way")
-user.press("Return", "A", "Ctrl+Z", "P", "R", "T", "A")
+user.press("Return", "A", "Ctrl+Z", "R", "T", "A")
 os.kill(os.getpid(), signal.SIGKILL)
 """
 
@@ -135,6 +135,32 @@ def test_dragged_corners_are_judged_and_can_be_reset(clerk):
     assert clerk.captures.panel.verdict.text() == "No text"
     clerk.choose(clerk.captures.reset_corners)
     assert (clerk.captures.panel.verdict.text(), photo.corners) == ("Accept", found)
+
+
+def test_a_reason_stays_with_its_photo_and_changes_no_decision(clerk):
+    clerk.press("E")
+    clerk.type("abandoned")
+    clerk.press("Esc", "R", "E")
+    clerk.type("never saved")
+    clerk.click(clerk.captures.table.viewport(), QPoint(60, 110))
+    clerk.press("A")
+    assert column(clerk, 4) == ["Rejected", "", "Accepted"]
+    clerk.press("Ctrl+A", "E")
+    clerk.type("late")
+    clerk.press("Return", "Home", "R")
+    assert column(clerk, 4) == ["Rejected\nlate", "Rejected\nlate", "Accepted\nlate"]
+
+
+def test_work_goes_on_from_the_first_undecided_photo_and_a_drop_can_be_undone(clerk, photos):
+    clerk.press("N", "R", "A", wait=False)
+    assert clerk.captures.panel.name.text() == "blurred.jpg"
+    clerk.press("R", "N", "U")
+    clerk.drop(shutil.copy(photos / "sharp.jpg", photos / "stray.jpg"))
+    clerk.press("Ctrl+Z")
+    clerk.leave()
+    clerk.arrive()
+    assert column(clerk, 4) == ["Rejected", "", "Accepted"]
+    assert clerk.captures.panel.name.text() == "blank.jpg"
 
 
 def test_comparing_shots_keeps_the_best(clerk):

@@ -64,6 +64,11 @@ class Calibration:
     profile: Profile
 
     @property
+    def is_better(self) -> bool:
+        """Whether the profile takes `kept`. If not, its fused score is left as it was."""
+        return _beats(self.kept, self.base_lcc)
+
+    @property
     def errors(self) -> tuple[float, float] | None:
         """The predicted accuracy's mean absolute error before and after the fit."""
         if self.from_decisions or not self.points:
@@ -94,16 +99,18 @@ def calibrate(
     logarithmic = _best([*log_table.values(), logs.learned()])
     kept = _best([*table.values(), linear, logarithmic])
     source = logs if kept.logarithmic else plain
-    profile = base.changed(
-        name=name.strip(),
-        measures=kept.pooled_measures,
-        logarithmic=kept.logarithmic,
-        normalisation=kept.pairing.normalisation,
-        fusion=kept.pairing.fusion,
-        weights=dict(zip(MEASURES, source.weights.tolist(), strict=True)),
-        statistics=dict(zip(MEASURES, map(Statistics.of, source.values), strict=True)),
-        cross_validated_lcc=kept.cross_validated_lcc,
-    )
+    base_lcc = lcc([base.fuse(example.values) for example in examples], truth)
+    profile = base.changed(name=name.strip())
+    if _beats(kept, base_lcc):
+        profile = profile.changed(
+            measures=kept.pooled_measures,
+            logarithmic=kept.logarithmic,
+            normalisation=kept.pairing.normalisation,
+            fusion=kept.pairing.fusion,
+            weights=dict(zip(MEASURES, source.weights.tolist(), strict=True)),
+            statistics=dict(zip(MEASURES, map(Statistics.of, source.values), strict=True)),
+            cross_validated_lcc=kept.cross_validated_lcc,
+        )
 
     from_decisions = bool(np.isin(truth, (0, 1)).all())
     predicted = np.array([example.predicted for example in examples], float)
@@ -113,6 +120,7 @@ def calibrate(
     if seen.any():
         if not from_decisions:
             after = _held_out_map(base, predicted, true, plain.fold_of[seen])
+        if np.abs(after - true).mean() < np.abs(before - true).mean():
             profile = profile.changed(accuracy_map=fitting.fit_map(predicted, true))
         policy = fitting.fit_thresholds(_mapped(profile, predicted), true >= usable, base.policy)
         profile = profile.changed(policy=policy)
@@ -124,7 +132,7 @@ def calibrate(
         kept=kept,
         per_document=bool(plain.shots),
         split_by_document=plain.split_by_document,
-        base_lcc=lcc([base.fuse(example.values) for example in examples], truth),
+        base_lcc=base_lcc,
         from_decisions=from_decisions,
         points=tuple(map(Point, before.tolist(), after.tolist(), true.tolist())),
         profile=profile,
@@ -147,6 +155,10 @@ def _check(truth: np.ndarray, name: str, largest: int) -> None:
         raise DocinspectError(
             tr("These photos are all equally good. Calibrating needs both good ones and bad ones.")
         )
+
+
+def _beats(choice: Choice, base_lcc: float | None) -> bool:
+    return choice.cross_validated_lcc > max(base_lcc or 0, 0)
 
 
 def _best(choices: Iterable[Choice]) -> Choice:

@@ -9,9 +9,9 @@ import numpy as np
 from docinspect.engine import images
 from docinspect.engine.captures.capture import Capture
 from docinspect.engine.captures.outline import rectify
-from docinspect.engine.captures.triage import Result
+from docinspect.engine.captures.triage import Result, Standing
 from docinspect.engine.errors import DocinspectError, FileError, blaming
-from docinspect.engine.files import add_file, replacing
+from docinspect.engine.files import add_file, replacing, safe_name
 from docinspect.engine.images import Pixels
 from docinspect.engine.language import tr
 from docinspect.engine.workers import Job, in_order
@@ -36,11 +36,10 @@ def copy_by_decision(
         with blaming(capture.path):
             return capture.path.name, capture.path.read_bytes()
 
+    _check_not_sorted_otherwise(folder, results)
     problems: list[FileError] = []
     for result, (name, data) in _each(content, results, problems, job):
-        decision = result.capture.decision
-        place = Path("undecided", result.standing) if decision is None else decision.word
-        add_file(folder / place, name, data)
+        add_file(folder / _place(result), name, data)
     return problems
 
 
@@ -73,6 +72,35 @@ def write_pages(target: Path, results: Sequence[Result], job: Job | None = None)
     return problems
 
 
+def _place(result: Result) -> str:
+    decision = result.capture.decision
+    return decision.word if decision else f"undecided/{result.standing}"
+
+
+def _check_not_sorted_otherwise(folder: Path, results: Sequence[Result]) -> None:
+    """We delete nothing, so a copy made before a change of mind would stay beside the new one."""
+    places = ["accepted", "rejected", *(f"undecided/{standing}" for standing in Standing)]
+    with blaming(folder):
+        sizes = {
+            place: {path.name: path.stat().st_size for path in (folder / place).glob("*")}
+            for place in places
+        }
+    for result in results:
+        capture = result.capture
+        for place in set(places) - {_place(result)}:
+            is_copied = sizes[place].get(safe_name(capture.path.name)) == capture.stamp[0]
+            is_made = (capture.pages > 1 or capture.turns) and safe_name(
+                _image_name(capture)
+            ) in sizes[place]
+            if is_copied or is_made:
+                cause = tr("it already holds {name} under {place}", name=capture.name, place=place)
+                raise FileError(folder, cause, tr("Choose an empty folder."))
+
+
+def _image_name(capture: Capture) -> str:
+    return capture.path.stem + (f"_p{capture.page:03}" if capture.pages > 1 else "") + ".jpg"
+
+
 def _check_spares_originals(target: Path, results: Sequence[Result]) -> None:
     with blaming(target):
         paths = {result.capture.path for result in results} if target.is_file() else set()
@@ -88,8 +116,7 @@ def page_pixels(capture: Capture, *, rectified: bool = True) -> Pixels:
 
 
 def _image_file(capture: Capture, pixels: Pixels) -> tuple[str, bytes]:
-    stem = capture.path.stem + (f"_p{capture.page:03}" if capture.pages > 1 else "")
-    return f"{stem}.jpg", images.encode(pixels, quality=_QUALITY)
+    return _image_name(capture), images.encode(pixels, quality=_QUALITY)
 
 
 def _each(

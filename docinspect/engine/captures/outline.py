@@ -60,6 +60,10 @@ def find_outline(grey: Grey) -> Outline:
     return Outline(_clockwise(corners * size), found=True, cut_sides=_cut_sides(page))
 
 
+def is_convex(corners: ArrayLike) -> bool:
+    return cv2.isContourConvex(np.asarray(corners, np.float32))
+
+
 def outline_at(corners: ArrayLike, size: tuple[int, int]) -> Outline:
     """Make sense of four corners in any order. Those that enclose nothing give the whole frame."""
     points = np.nan_to_num(np.asarray(corners, float))

@@ -63,7 +63,7 @@ def advice(result: Result) -> list[str]:
     """A sentence for each thing that is wrong."""
     if result.assessment is None:
         return [result.capture.error] if result.capture.error else []
-    return [describe(finding) for finding in result.assessment.findings]
+    return [describe(finding) for finding in result.findings]
 
 
 def _cells(result: Result, codes: Sequence[str], home: Path) -> list[Cell]:

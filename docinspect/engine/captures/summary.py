@@ -1,5 +1,7 @@
 """A calibration's outcome in words, for the window and the command line alike."""
 
+from collections.abc import Iterator
+
 from docinspect.engine.captures.calibration import Calibration
 from docinspect.engine.captures.fusion import FUSIONS, LINEAR, NORMALISATIONS
 from docinspect.engine.captures.measures import MEASURES, Family
@@ -7,48 +9,70 @@ from docinspect.engine.language import percent, tr
 
 
 def summary(calibration: Calibration) -> list[str]:
-    profile, linear = calibration.profile, calibration.linear
-    words = {
-        "measures": tr("all measures") if profile.fusion == LINEAR else " ".join(profile.measures),
-        "normalisation": tr(NORMALISATIONS[profile.normalisation].name),
-        "fusion": tr(FUSIONS[profile.fusion].name),
-    }
-    left_out = tr("documents") if calibration.split_by_document else tr("photos")
-    lines = [
-        tr("Kept: {fusion} of {measures}, under {normalisation}.", **words)
-        + (" " + tr("The measures are taken as logarithms.") if profile.logarithmic else ""),
-        tr(
-            "Its pooled correlation (LCC), on {left_out} left out, is {lcc:.3f}.",
-            left_out=left_out,
-            lcc=calibration.kept.cross_validated_lcc,
-        ),
-    ]
-    if calibration.base_lcc is not None:
-        lines[-1] += " " + tr("That of the last profile is {lcc:.3f}.", lcc=calibration.base_lcc)
-    lines.append(
-        tr(
-            "Learned linear weights reach {lcc:.3f} in the same way.",
-            lcc=linear.cross_validated_lcc,
+    """What the profile changes, and whether that was better on photos that it had not seen."""
+    policy = calibration.profile.policy
+    thresholds = tr(
+        "Verdicts: accept from {accept}, retake under {retake}.",
+        accept=percent(policy.accept_from),
+        retake=percent(policy.retake_below),
+    )
+    held_out = (
+        tr("Each figure is for documents left out of the fit.")
+        if calibration.split_by_document
+        else tr(
+            "Each figure is for photos left out of the fit."
+            " Without a document column, other shots of their page may have been in it."
         )
     )
-    if len(profile.measures) > 4 or any(
-        MEASURES[code].family == Family.WAVELET for code in profile.measures
-    ):
-        lines.append(tr("These measures are slow: photos will take several times longer to score."))
+    return [thresholds, *_of_accuracy(calibration), *_of_fusion(calibration), held_out]
+
+
+def _of_accuracy(calibration: Calibration) -> Iterator[str]:
     if errors := calibration.errors:
-        lines.append(
-            tr(
-                "The predicted accuracy's mean error goes from {before:.3f} to {after:.3f}.",
-                before=errors[0],
-                after=errors[1],
+        before, after = errors
+        if after < before:
+            yield tr(
+                "The predicted accuracy is closer:"
+                " its mean error falls from {before:.3f} to {after:.3f}.",
+                before=before,
+                after=after,
             )
+        else:
+            yield tr(
+                "The predicted accuracy is left as it was:"
+                " its mean error is {before:.3f}, and fitting gave {after:.3f}.",
+                before=before,
+                after=after,
+            )
+
+
+def _of_fusion(calibration: Calibration) -> Iterator[str]:
+    kept = calibration.kept
+    figures = {"before": calibration.base_lcc or 0, "after": kept.cross_validated_lcc}
+    if calibration.is_better:
+        yield tr(
+            "The fused focus score is better:"
+            " its pooled correlation (LCC) rises from {before:.3f} to {after:.3f}.",
+            **figures,
         )
-    policy = profile.policy
-    lines.append(
-        tr(
-            "Accept from {accept}; retake under {retake}.",
-            accept=percent(policy.accept_from),
-            retake=percent(policy.retake_below),
+        yield tr(
+            "Measures: {measures}{logarithms}. Normalisation: {normalisation}. Fusion: {fusion}.",
+            measures=tr("all 24")
+            if kept.pairing.fusion == LINEAR
+            else " ".join(kept.pooled_measures),
+            logarithms=tr(", as logarithms") if kept.logarithmic else "",
+            normalisation=tr(NORMALISATIONS[kept.pairing.normalisation].name),
+            fusion=tr(FUSIONS[kept.pairing.fusion].name),
         )
+        if any(MEASURES[code].family == Family.WAVELET for code in kept.pooled_measures):
+            yield tr("These measures are slow: photos will take several times longer to score.")
+    else:
+        yield tr(
+            "The fused focus score is left as it was:"
+            " its pooled correlation (LCC) is {before:.3f}, and the best other gave {after:.3f}.",
+            **figures,
+        )
+    yield tr(
+        "Learned linear weights over all 24 measures gave {lcc:.3f}.",
+        lcc=calibration.linear.cross_validated_lcc,
     )
-    return lines

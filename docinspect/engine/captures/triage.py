@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
 from docinspect.engine.captures.assessment import Assessment, Framing, conclude
 from docinspect.engine.captures.capture import Capture, list_captures, score_captures
+from docinspect.engine.captures.defects import Finding
 from docinspect.engine.captures.profile import Profile, default_profile
 from docinspect.engine.captures.verdict import Verdict
 from docinspect.engine.language import phrase
@@ -33,6 +34,16 @@ TITLES = {
     Standing.ACCEPT: phrase("Accept"),
     Standing.WAITING: phrase("Waiting"),
 }
+_CLOCKWISE = (
+    "top",
+    "top-right",
+    "right",
+    "bottom-right",
+    "bottom",
+    "bottom-left",
+    "left",
+    "top-left",
+)
 _RANKS = {standing: rank for rank, standing in enumerate(Standing)}
 
 
@@ -59,6 +70,19 @@ class Result:
         return self.assessment.defects if self.assessment else []
 
     @property
+    def findings(self) -> list[Finding]:
+        """With their places named as the page is shown, after any turns."""
+        findings = self.assessment.findings if self.assessment else ()
+        return [
+            replace(each, places=tuple(_turned(place, self.capture.turns) for place in each.places))
+            for each in findings
+        ]
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.capture.decision is not None and self.capture.decision.accepted
+
+    @property
     def merit(self) -> tuple[int, float]:
         """Sorts the worst first."""
         return _RANKS[self.standing], self.accuracy or 0
@@ -69,6 +93,10 @@ class Result:
         return not self.passes and not (
             undecided and self.standing in (Standing.REVIEW, Standing.WAITING)
         )
+
+
+def _turned(place: str, turns: int) -> str:
+    return _CLOCKWISE[(_CLOCKWISE.index(place) + 2 * turns) % 8] if place in _CLOCKWISE else place
 
 
 def result_of(capture: Capture, profile: Profile) -> Result:

@@ -29,12 +29,14 @@ _Source = Callable[[list[Capture], Job], Iterable[truth.Truth | FileError]]
 
 
 class Calibrator(Detour):
+    started = Signal()
     concluded = Signal(str, object)
     """News, and the files that could not be read."""
+    calibrated = Signal(object)
     chosen = Signal(object)
     """The profile to save and use."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, last: Calibration | None) -> None:
         super().__init__()
         self.calibration: Calibration | None = None
         self._desk = desk
@@ -109,6 +111,8 @@ class Calibrator(Detour):
         body = scrolled(self._findings)
         self._findings.hide()
         self.lay_out(tr("Calibrate to your own OCR"), [self.save], choices, body, grow=body)
+        if last:
+            self._show((last, ()))
 
     def from_table(self, path: Path) -> None:
         self._run(lambda captures, job: truth.from_table(path))
@@ -147,6 +151,7 @@ class Calibrator(Detour):
                 return str(error), problems
 
         self._enable(False)
+        self.started.emit()
         self.own(
             self._desk.bridge.run(
                 tr("Calibrating"),
@@ -167,6 +172,7 @@ class Calibrator(Detour):
         if isinstance(found, str):
             return
         self.calibration = found
+        self.calibrated.emit(found)
         self.save.setEnabled(True)
         self._findings.show()
         self._summary.setText("\n".join(summary(found)))

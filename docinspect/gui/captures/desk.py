@@ -1,6 +1,6 @@
 """The Capture quality tab's model: the open batch, its scoring, and the decisions made on it."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,8 @@ from typing import Any
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QUndoStack
 
-from docinspect.engine.captures.batch import Batch, Settings, decision
+from docinspect.engine.captures.batch import Batch, Settings
+from docinspect.engine.captures.capture import Decision
 from docinspect.engine.captures.profile import Profile, default_profile
 from docinspect.engine.captures.watching import POLL_EVERY, Watcher
 from docinspect.engine.errors import FileError
@@ -59,11 +60,19 @@ class Desk(Document[Batch, Board]):
         self.look()
 
     def add(self, paths: Sequence[Path], then: Callable[[list[int]], None]) -> None:
-        def added(keys: list[int]) -> None:
+        def work(batch: Batch, job: Job) -> tuple[list[int], list[int]]:
+            before, keys = batch.present(), batch.add(paths, job)
+            return keys, [key for key in keys if key not in before]
+
+        def added(found: tuple[list[int], list[int]]) -> None:
+            keys, new = found
+            if (batch := self.file) and new:
+                removal = {key: {"removed": True} for key in new}
+                self.push(tr("Add photos"), batch.change, lambda: removal, done=True)
             self.score(first=keys)
             then(keys)
 
-        self.run(tr("Listing the photos"), lambda batch, job: batch.add(paths, job), added)
+        self.run(tr("Listing the photos"), work, added)
 
     def score(self, first: Sequence[int] = ()) -> None:
         """Score whatever is waiting, these first."""
@@ -97,26 +106,16 @@ class Desk(Document[Batch, Board]):
                 )
 
     def change(self, title: str, keys: Sequence[int], **fields: Any) -> None:
-        if (batch := self.file) and keys:
-            self.push(title, batch.change, lambda: dict.fromkeys(keys, fields))
+        self._change(title, keys, lambda batch, key: fields)
 
-    def decide(
-        self, accepted: Sequence[int] = (), rejected: Sequence[int] = (), reason: str = ""
-    ) -> None:
-        decisions = dict.fromkeys(rejected, decision(False, reason)) | dict.fromkeys(
-            accepted, decision(True, reason)
-        )
-        changes = {key: {"decision": made} for key, made in decisions.items()}
-        if (batch := self.file) and changes:
-            self.push(tr("Accept") if accepted else tr("Reject"), batch.change, lambda: changes)
+    def decide(self, decisions: Mapping[int, Decision]) -> None:
+        title = tr("Accept") if any(each.accepted for each in decisions.values()) else tr("Reject")
+        self._change(title, list(decisions), lambda batch, key: {"decision": decisions[key]})
 
     def turn(self, keys: Sequence[int], turns: int) -> None:
-        if (batch := self.file) and keys:
-            self.push(
-                tr("Turn"),
-                batch.change,
-                lambda: {key: {"turns": (batch.captures[key].turns + turns) % 4} for key in keys},
-            )
+        self._change(
+            tr("Turn"), keys, lambda batch, key: {"turns": (batch.captures[key].turns + turns) % 4}
+        )
 
     def change_settings(self, title: str, make: Callable[[Settings], Settings]) -> None:
         if batch := self.file:
@@ -139,6 +138,14 @@ class Desk(Document[Batch, Board]):
             self.change_profile(tr("Move a threshold"), policy=tried.policy)
             self.when_saved(
                 lambda: self.ask(profile=None) if self.request.profile is tried else None
+            )
+
+    def _change(
+        self, title: str, keys: Sequence[int], fields: Callable[[Batch, int], Mapping[str, Any]]
+    ) -> None:
+        if (batch := self.file) and keys:
+            self.push(
+                title, batch.change, lambda: {key: fields(batch, key) for key in keys}, keys[0]
             )
 
     def _follow_settings(self) -> None:

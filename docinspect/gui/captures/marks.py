@@ -10,4 +10,4 @@ MARKS = {  # icon, tone
     Standing.ERROR: ("file-alert", "bad"),
     Standing.WAITING: ("timer-sand", "quiet"),
 }
-DECISION_ICONS = {True: "thumb-up", False: "thumb-down"}
+DECISION_MARKS = {True: ("thumb-up", "good"), False: ("thumb-down", "bad")}

@@ -114,7 +114,8 @@ class Overview(QWidget):
         self.histogram.show_scores(board.histogram, board.profile.policy)
         self.table.show_board(board)
         if self.table.is_untouched and board.keys and not board.unscored:
-            self.table.go_to(0)  # scoring is done: begin with the worst
+            undecided = (key for key in board.keys if not board.results[key].capture.decision)
+            self.table.go_to(board.places[next(undecided, board.keys[0])])  # the worst still to do
             self.table.is_untouched = False
         parts = [
             tr_count("{n} photo", "{n} photos", len(board.results)),

@@ -6,6 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPolygonF
 
 from docinspect.engine.captures.assessment import Corners
+from docinspect.engine.captures.outline import is_convex
 from docinspect.engine.language import tr
 from docinspect.gui.widgets.image_view import ImageView, nudge, screen_pen
 
@@ -23,6 +24,7 @@ class PhotoView(ImageView):
     def __init__(self) -> None:
         super().__init__(tr("The photo in view"))
         self.corners: list[QPointF] = []
+        self._given: Corners = ()
         self._box: QRectF | None = None
         self._loupe: QRectF | None = None
         self._patches: Sequence[Patch] = ()
@@ -42,6 +44,7 @@ class PhotoView(ImageView):
     ) -> None:
         if self._dragged is None and not (self._chosen is not None and corners and self.hasFocus()):
             self.corners, self._chosen = [QPointF(*corner) for corner in corners], None
+        self._given = corners
         self._box, self._patches, self._loupe = box, patches, loupe
         self.update()
 
@@ -64,7 +67,7 @@ class PhotoView(ImageView):
             painter.setBrush(
                 _OUTLINE if number in (self._dragged, self._chosen) else QColor("white")
             )
-            painter.drawEllipse(self.to_screen().map(corner), 6, 6)
+            painter.drawEllipse(self._handle(corner), 6, 6)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._dragged, self._pressed = self._corner_at(event.position()), event.position()
@@ -107,11 +110,19 @@ class PhotoView(ImageView):
         """Stop any correction under way, as another photo is about to be shown."""
         self._dragged = self._chosen = None
 
+    def _handle(self, corner: QPointF) -> QPointF:
+        """A corner that the frame cuts off is held by the nearest point of the photo."""
+        return self.to_screen().map(self.to_image(self.to_screen().map(corner)))
+
     def _corner_at(self, point: QPointF) -> int | None:
-        distances = [
-            QLineF(self.to_screen().map(corner), point).length() for corner in self.corners
-        ]
+        distances = [QLineF(self._handle(corner), point).length() for corner in self.corners]
         return distances.index(min(distances)) if distances and min(distances) <= _REACH else None
 
     def _emit_corners(self) -> None:
-        self.corners_moved.emit(tuple((corner.x(), corner.y()) for corner in self.corners))
+        """Corners that fold the page over spring back."""
+        corners = tuple((corner.x(), corner.y()) for corner in self.corners)
+        if is_convex(corners):
+            self.corners_moved.emit(corners)
+        else:
+            self.corners = [QPointF(*corner) for corner in self._given]
+            self.update()

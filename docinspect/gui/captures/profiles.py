@@ -9,6 +9,7 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu
 
 from docinspect.engine.captures.assessment import FRAMING_TITLES, Framing
+from docinspect.engine.captures.calibration import Calibration
 from docinspect.engine.captures.profile import Profile, default_profile, load_profile, save_profile
 from docinspect.engine.errors import printable
 from docinspect.engine.files import checked_suffix
@@ -24,6 +25,7 @@ from docinspect.gui.widgets.parts import Action
 class Profiles:
     def __init__(self, tab: Tab, desk: Desk, intake: Intake) -> None:
         self._tab, self._desk, self._intake = tab, desk, intake
+        self._last_calibration: Calibration | None = None
         self.policy = Action(tab, tr("&Policy…"), self._edit_policy)
         self.calibrate = Action(tab, tr("&Calibrate to your own OCR…"), self.show_calibrator)
         self.open = Action(tab, tr("&Open a profile…"), self._pick)
@@ -64,7 +66,12 @@ class Profiles:
     def show_calibrator(self, table: Path | None = None) -> None:
         from docinspect.gui.captures.calibrator import Calibrator
 
-        calibrator = Calibrator(self._desk)
+        def keep(calibration: Calibration) -> None:
+            self._last_calibration = calibration
+
+        calibrator = Calibrator(self._desk, self._last_calibration)
+        calibrator.calibrated.connect(keep)
+        calibrator.started.connect(self._tab.notice.hide)
         calibrator.concluded.connect(self._tab.conclude)
         calibrator.chosen.connect(self._save)
         self._tab.take_detour(calibrator)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout
 
 from docinspect.engine.captures.reports import defect_names
-from docinspect.engine.captures.triage import TITLES, Result, best_shot
+from docinspect.engine.captures.triage import TITLES, Result, Standing, best_shot
 from docinspect.engine.errors import FileError
 from docinspect.engine.language import percent, tr
 from docinspect.engine.workers import Job
@@ -25,7 +25,8 @@ _LONGEST = 4_100
 
 
 class Shots(Detour):
-    kept = Signal(int)
+    kept = Signal(object)
+    """The key of the one shot to accept, or None."""
 
     def __init__(self, bridge: Bridge, results: Mapping[int, Result]) -> None:
         super().__init__()
@@ -79,10 +80,15 @@ class Shots(Detour):
             keys=("Return", "Enter"),
             icon="star",
         )
-        keep_best.setEnabled(self.best is not None)
+        keep_best.setEnabled(
+            self.best is not None
+            and results[self.best].standing in (Standing.ACCEPT, Standing.REVIEW)
+        )
+        keep_none = Action(self, tr("Reject all (R)"), lambda: self.kept.emit(None), keys="R")
+        tools = [tool(each, flat=False) for each in (keep_none, keep_best)]
         self.lay_out(
             tr("Compare shots"),
-            [Label(tr("They zoom and move together."), tone="quiet"), tool(keep_best, flat=False)],
+            [Label(tr("They zoom and move together."), tone="quiet"), *tools],
             grid,
             grow=grid,
         )

@@ -7,17 +7,17 @@ from pathlib import Path
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QSplitter
 
-from docinspect.engine.captures.batch import Batch
+from docinspect.engine.captures.batch import Batch, decision
 from docinspect.engine.captures.batch_file import SUFFIX
 from docinspect.engine.captures.measures import MEASURES
 from docinspect.engine.language import tr
 from docinspect.engine.workers import Job
 from docinspect.gui import memory, theme
 from docinspect.gui.captures.board import Request
+from docinspect.gui.captures.deciding import Deciding
 from docinspect.gui.captures.desk import Desk
 from docinspect.gui.captures.handing import Handing
 from docinspect.gui.captures.intake import Intake
-from docinspect.gui.captures.marks import DECISION_ICONS
 from docinspect.gui.captures.overview import Overview
 from docinspect.gui.captures.profiles import Profiles
 from docinspect.gui.captures.shots import MOST_SHOTS, Shots
@@ -39,10 +39,13 @@ class CapturesTab(Tab):
         self.handing = Handing(self, desk)
         self.overview = Overview(desk)
         self.table = self.overview.table
-        self._awaited: int | None = None
+        self.deciding = Deciding(self, desk, self.table)
+        self._awaited = 0  # no capture has this key
         self._make_actions()
         self.viewer = Viewer(desk, [self.turn, self.reset_corners])
-        self.panel = VerdictPanel([self.accept, self.reject])
+        self.panel = VerdictPanel(
+            [self.deciding.accept, self.deciding.reject], self.deciding.reason
+        )
         self._make_menus()
         self._lay_out()
         self.attach(desk)
@@ -56,10 +59,11 @@ class CapturesTab(Tab):
             lambda codes: desk.change_profile(tr("Focus measures"), measures=codes)
         )
         bars.everything.toggled.connect(self._show_selection)
-        self.panel.reason.returnPressed.connect(self._give_reason)
+        desk.revisited.connect(self._go_to)
         self.table.selection_changed.connect(self._show_selection)
         self.table.customContextMenuRequested.connect(self._show_context_menu)
         desk.view_changed.connect(self._go_to_awaited)
+        desk.opened.connect(lambda: self._go_to(0))
         self.show_home()
 
     def load(self, path: Path, job: Job) -> Batch:
@@ -81,40 +85,6 @@ class CapturesTab(Tab):
 
     def _make_actions(self) -> None:
         desk, table = self.desk, self.table
-        self.accept = Action(
-            self,
-            tr("Accept (A)"),
-            lambda: self._decide(True),
-            keys="A",
-            icon=DECISION_ICONS[True],
-            tone="first",
-            tip=tr("Accept, and go on"),
-        )
-        self.reject = Action(
-            self,
-            tr("Reject (R)"),
-            lambda: self._decide(False),
-            keys="R",
-            icon=DECISION_ICONS[False],
-            tone="first",
-            tip=tr("Reject, and go on"),
-        )
-        self.explain = Action(
-            self, tr("Reject with a r&eason…"), lambda: self.panel.reason.setFocus(), keys="E"
-        )
-        self.undecide = Action(
-            self,
-            tr("&Withdraw the decision"),
-            lambda: desk.change(tr("Withdraw a decision"), table.keys, decision=None),
-            keys="U",
-        )
-        self.follow = Action(
-            self,
-            tr("Follow the &verdict"),
-            self._follow,
-            keys="V",
-            tip=tr("Accept what is marked accept, and reject what is marked retake"),
-        )
         self.turn = Action(
             self, tr("&Turn right"), lambda: desk.turn(table.keys, 1), keys="T", icon="rotate-right"
         )
@@ -168,7 +138,7 @@ class CapturesTab(Tab):
             export,
         ]
         self.edit_menu = [self.turn, self.turn_back, self.reset_corners, None, self.remove]
-        deciding = [self.accept, self.reject, self.explain, self.follow, self.undecide]
+        deciding = self.deciding.actions
         self.own_menus = {
             tr("&Triage"): [
                 *deciding,
@@ -200,6 +170,7 @@ class CapturesTab(Tab):
             [
                 (tr("Add photos…"), intake.add_photos.trigger),
                 (tr("Add a folder…"), intake.add_folder.trigger),
+                (tr("Watch a folder…"), intake.watch.trigger),
                 (tr("Try the samples"), intake.open_samples),
             ],
         )
@@ -230,11 +201,7 @@ class CapturesTab(Tab):
         board, is_home = self.desk.view, self.detour is None
         keys = self.table.keys if board and is_home else []
         editing = [
-            self.accept,
-            self.reject,
-            self.explain,
-            self.follow,
-            self.undecide,
+            *self.deciding.actions,
             self.turn,
             self.turn_back,
             self.remove,
@@ -267,45 +234,20 @@ class CapturesTab(Tab):
             self.desk.request = Request(sort=kept.sort, descending=kept.descending)
             self.desk.ask()
 
+    def _go_to(self, key: int) -> None:
+        """Now, or as soon as the table shows it."""
+        self._awaited = key
+        self._go_to_awaited()
+
     def _go_to_awaited(self) -> None:
         if (board := self.desk.view) and self._awaited in board.places:
             self.table.go_to(board.places[self._awaited])
-            self._awaited = None
-
-    def _decide(self, accepted: bool) -> None:
-        keys, reason = self.table.keys, self.panel.reason.text()
-        self.desk.decide(keys if accepted else (), () if accepted else keys, reason)
-        self._go_on()
-
-    def _follow(self) -> None:
-        if board := self.desk.view:
-            undecided = {
-                key: board.results[key]
-                for key in self.table.keys
-                if not board.results[key].capture.decision
-            }
-            self.desk.decide(
-                [key for key, each in undecided.items() if each.passes],
-                [key for key, each in undecided.items() if each.needs_retake],
-            )
-            self._go_on()
-
-    def _give_reason(self) -> None:
-        """A reason joins the photo's decision; with none, it is the reason for rejecting."""
-        if (board := self.desk.view) and (key := self.table.key):
-            decision = board.results[key].capture.decision
-            self._decide(decision is not None and decision.accepted)
-
-    def _go_on(self) -> None:
-        self.panel.reason.clear()
-        self.table.step(1)
-        self.table.setFocus()
+            self._awaited = 0
 
     def _compare(self) -> None:
-        def keep(best: int) -> None:
-            self.desk.decide([best], [key for key in keys if key != best])
+        def keep(best: int | None) -> None:
             self.leave_detour()
-            self._go_on()
+            self.deciding.decide({key: decision(key == best) for key in keys})
 
         if board := self.desk.view:
             keys = self.table.keys

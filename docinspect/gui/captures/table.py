@@ -11,7 +11,16 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPaintEvent, QPalette, QPixmap, QTransform
+from PySide6.QtGui import (
+    QIcon,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QPixmap,
+    QResizeEvent,
+    QTransform,
+)
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -25,19 +34,26 @@ from docinspect.engine.captures.triage import TITLES, Result
 from docinspect.engine.language import percent, phrase, tr
 from docinspect.gui import theme
 from docinspect.gui.captures.board import Board
-from docinspect.gui.captures.marks import DECISION_ICONS, MARKS
+from docinspect.gui.captures.marks import DECISION_MARKS, MARKS
 from docinspect.gui.widgets.listing import TOP, Index
 from docinspect.gui.widgets.parts import tooltip
 from docinspect.gui.widgets.thumbnails import Thumbnails
 
 _SIDE = 40
 _Role = Qt.ItemDataRole
+
+
+def _decision(result: Result) -> str:
+    made = result.capture.decision
+    return f"{decision_title(result)}\n{made.reason}".strip() if made else ""
+
+
 _COLUMNS = {
     "file": (phrase("Photo"), lambda result: result.capture.name),
     "verdict": (phrase("Verdict"), lambda result: tr(TITLES[result.standing])),
     "score": (phrase("Score"), lambda result: percent(result.accuracy)),
     "defects": (phrase("Defects"), defect_names),
-    "decision": (phrase("Decision"), decision_title),
+    "decision": (phrase("Decision"), _decision),
 }
 _NAMES = list(_COLUMNS)
 
@@ -54,8 +70,8 @@ class _Model(QAbstractTableModel):
             standing: QIcon(theme.icon(*mark).pixmap(16)) for standing, mark in MARKS.items()
         }
         self._decisions = {
-            accepted: QIcon(theme.icon(icon, "first").pixmap(16))
-            for accepted, icon in DECISION_ICONS.items()
+            accepted: QIcon(theme.icon(*mark).pixmap(16))
+            for accepted, mark in DECISION_MARKS.items()
         }
 
     def rowCount(self, parent: Index = TOP) -> int:
@@ -76,6 +92,8 @@ class _Model(QAbstractTableModel):
         result = self.board.results[key]
         if role == _Role.DecorationRole:
             return self._decoration(key, result, column)
+        if role == _Role.ForegroundRole:
+            return theme.tone("quiet") if result.capture.decision and column != "decision" else None
         text = _COLUMNS[column][1](result)
         if role == _Role.ToolTipRole:
             return tooltip(str(result.capture.path) if column == "file" else text) if text else None
@@ -109,7 +127,9 @@ class _Model(QAbstractTableModel):
         return square
 
 
-_ROLES = frozenset(map(int, (_Role.DisplayRole, _Role.DecorationRole, _Role.ToolTipRole)))
+_ROLES = frozenset(
+    map(int, (_Role.DisplayRole, _Role.DecorationRole, _Role.ToolTipRole, _Role.ForegroundRole))
+)
 
 
 class _Wrapping(QStyledItemDelegate):
@@ -156,11 +176,9 @@ class Table(QTableView):
             _NAMES.index("verdict"), max(width(tr(title)) for title in TITLES.values()) + 28
         )
         header.resizeSection(_NAMES.index("score"), width(tr("Score")) + 20)
-        header.resizeSection(_NAMES.index("defects"), width("x" * 16))
-        header.resizeSection(
-            _NAMES.index("decision"), max(width(tr("Accepted")), width(tr("Rejected"))) + 30
-        )
+        self._decision_width = max(width(tr("Accepted")), width(tr("Rejected"))) + 30
         self.setItemDelegateForColumn(_NAMES.index("defects"), _Wrapping(self))
+        self.setItemDelegateForColumn(_NAMES.index("decision"), _Wrapping(self))
         self.retheme()
         thumbnails.loaded.connect(self.viewport().update)
         self.selectionModel().selectionChanged.connect(self._note_selection)
@@ -239,6 +257,12 @@ class Table(QTableView):
             self.horizontalHeader().setSortIndicator(
                 _NAMES.index(column), Qt.SortOrder(int(descending))
             )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        room = self.viewport().width()
+        self.setColumnWidth(_NAMES.index("defects"), max(room // 3 - 70, 70))
+        self.setColumnWidth(_NAMES.index("decision"), max(room // 7, self._decision_width))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Only whole rows matter, so the keys that would move between cells move between photos."""

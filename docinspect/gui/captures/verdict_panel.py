@@ -25,7 +25,7 @@ _PLAIN = {
 
 
 class VerdictPanel(QWidget):
-    def __init__(self, decisions: Sequence[QAction]) -> None:
+    def __init__(self, decisions: Sequence[QAction], reason: QLineEdit) -> None:
         super().__init__()
         self.name = Line(bold=True)
         self.verdict, self.accuracy = Label(scale=1.7, bold=True), Label(scale=1.2)
@@ -36,8 +36,6 @@ class VerdictPanel(QWidget):
             )
         )
         self.decision = Label(wrap=True)
-        self.reason = QLineEdit(placeholderText=tr("Reason (optional)"))
-        self.reason.setAccessibleName(tr("Reason for the decision"))
         self.bars = Bars()
         self._mark = Label()
         self._standing: Standing | None = None
@@ -64,7 +62,7 @@ class VerdictPanel(QWidget):
             rules[0],
             self.decision,
             row(*buttons, gap=4),
-            self.reason,
+            reason,
             rules[1],
             self.bars,
             gap=6,
@@ -111,7 +109,7 @@ def _reasons(result: Result) -> list[tuple[str, str]]:
                 tr("Mend or replace the file, then drop it here again."),
             )
         ]
-    findings = result.assessment.findings if result.assessment else ()
+    findings = result.findings
     reasons = [
         (f"{tr(DEFECTS[each.defect].name)} {where(each)}", tr(DEFECTS[each.defect].advice))
         for each in findings
@@ -123,9 +121,8 @@ def _decision(result: Result | None) -> str:
     if result is None or (decision := result.capture.decision) is None:
         return tr("Your decision: none yet")
     moment = QDateTime.fromSecsSinceEpoch(int(datetime.fromisoformat(decision.time).timestamp()))
-    made = tr(
+    return tr(
         "Your decision: {decision}, {time}",
         decision=decision_title(result).lower(),
         time=QLocale().toString(moment, QLocale.FormatType.ShortFormat),
     )
-    return f"{made}\n{decision.reason}".strip()

@@ -157,7 +157,9 @@ class Viewer(QWidget):
         self.loupe.show_image(photo, turns=result.capture.turns)
         self.loupe.look_at(window)
         text = reduce(QRectF.united, (QRectF(*tile.box) for tile in self._tiles), window)
-        self.loupe.look_at(window.translated(_shift_into(self.loupe.seen(), text)))
+        self.loupe.look_at(
+            window.translated(_shift_into(self.loupe.seen(), text & QRectF(0, 0, *photo.size)))
+        )
         return self.loupe.seen().intersected(QRectF(0, 0, *photo.size))
 
 

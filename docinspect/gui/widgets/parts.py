@@ -129,6 +129,7 @@ class Switch(QWidget):
             each.setCheckable(True)
             each.clicked.connect(lambda _=False, key=key: self.chosen.emit(key))
             group.addButton(each)
+        group.buttonToggled.connect(self.retheme)
         self.setLayout(row(*self.buttons.values(), gap=0))
         self.set_key(next(iter(choices)))
 
@@ -138,6 +139,13 @@ class Switch(QWidget):
 
     def set_key(self, key: str) -> None:
         self.buttons[key].setChecked(True)
+
+    def retheme(self) -> None:
+        """The style alone hardly marks the button that is down, in a dark theme."""
+        down = QPalette()
+        down.setColor(QPalette.ColorRole.Button, theme.tone("chosen"))
+        for each in self.buttons.values():
+            each.setPalette(down if each.isChecked() else QPalette())
 
 
 class Choice(QComboBox):
@@ -208,7 +216,7 @@ def menu_tool(
     made = tool(Action(parent, text, lambda: None, icon=icon))
     made.setMenu(filled(QMenu(made), actions))
     made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    made.setStyleSheet("QToolButton::menu-indicator { image: none; }")
+    made.setMinimumWidth(made.sizeHint().width() + 10)  # clear of the little arrow
     return made
 
 

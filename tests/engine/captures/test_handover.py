@@ -64,6 +64,15 @@ def test_copies_are_sorted_by_decision_and_the_originals_stay(photos, tmp_path):
     assert {path: path.read_bytes() for path in photos.iterdir()} == before
 
 
+def test_a_folder_is_not_sorted_in_two_ways(photos, tmp_path):
+    (result,) = assess_all([photos / "sharp.jpg"])
+    for _ in range(2):
+        copy_by_decision(tmp_path / "out", [result])
+    with pytest.raises(FileError, match="under undecided/accept"):
+        copy_by_decision(tmp_path / "out", [changed(result, decision=decision(False))])
+    assert len(list((tmp_path / "out").rglob("*.jpg"))) == 1
+
+
 def test_pages_come_out_rectified_turned_and_without_their_location(photos):
     exif = Image.Exif()
     exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitudeRef] = "N"
