@@ -19,8 +19,11 @@ FAINT, NOISY, SMALL = 0.3, 0.055, 10.5  # as in `Readings`
 SHADOW = 0.5  # share of the light
 
 _WORST_SHARE = 0.25  # of the characters: a defect must reach this many
-_GLARED_SHARE, _SHADED_SHARE = 0.004, 0.04  # of the text's area
+_GLARED_SHARE, _SHADED_SHARE = 0.004, 0.08  # of the text's area
+_FEWEST_CELLS = 7
+_GLARE_CHANCE, _OUTSHINING, _NEARLY_WHITE = 0.2, 1.2, 240
 _CUT_STROKES = 5
+_LINE_GAP = 0.4  # of the type's size: where the page runs on, text this near the edge does too
 _NINTHS = (
     ("top-left", "top", "top-right"),
     ("left", "middle", "right"),
@@ -69,13 +72,15 @@ def _in_tiles(evidence: Evidence, page: Box) -> Iterator[Finding]:
 
 def _in_light(found: TextMap, page: Box) -> Iterator[Finding]:
     text = found.text > SURE_TEXT
+    # The network also suspects any gap in well-lit text. True glare outshines the page.
+    shining = found.level >= min(_NEARLY_WHITE, _OUTSHINING * np.quantile(found.level[text], 0.9))
     for defect, cells, least in (
-        ("glare", found.glare > 0.5, _GLARED_SHARE),
+        ("glare", shining & (found.glare > _GLARE_CHANCE), _GLARED_SHARE),
         ("shadow", text & (found.shadow > SHADOW), _SHADED_SHARE),
     ):
         if cells.any():
             box = found.box(*np.nonzero(cells))
-            severity = cells.sum() / max(4, least * text.sum())
+            severity = cells.sum() / max(_FEWEST_CELLS, least * text.sum())
             yield Finding(defect, box, (_place(box, page),), round(float(severity) ** 0.25, 2))
 
 
@@ -88,14 +93,19 @@ def _at_edges(grey: Grey, outline: Outline, found: TextMap) -> Iterator[Finding]
         "bottom": (0, height - reach, width, reach),
         "left": (0, 0, reach, height),
     }
-    through_text = tuple(side for side in SIDES if _strokes_cut(grey, found, side) >= _CUT_STROKES)
-    for defect, sides in (("text-cut-off", through_text), ("page-cut-off", outline.cut_sides)):
+    through_text = tuple(
+        side
+        for side in SIDES
+        if _strokes_at(grey, found, side, _LINE_GAP * (side in outline.cut_sides)) >= _CUT_STROKES
+    )
+    through_page = outline.cut_sides or (through_text if outline.found else ())
+    for defect, sides in (("text-cut-off", through_text), ("page-cut-off", through_page)):
         if sides:
             yield Finding(defect, _around([strips[side] for side in sides]), sides)
 
 
-def _strokes_cut(grey: Grey, found: TextMap, side: str) -> int:
-    """How many strokes of text the frame's edge runs through on one side."""
+def _strokes_at(grey: Grey, found: TextMap, side: str, gap: float) -> int:
+    """How many strokes of text come within `gap` sizes of their type of one side of the frame."""
     end = 0 if side in ("top", "left") else -1
     text, size, along, across = found.text, found.size, found.x, found.y
     if side in ("left", "right"):
@@ -112,7 +122,8 @@ def _strokes_cut(grey: Grey, found: TextMap, side: str) -> int:
         band = ~band
     kernel = np.ones((1, type_size | 1), np.uint8)
     ink = cv2.morphologyEx(np.ascontiguousarray(band), cv2.MORPH_BLACKHAT, kernel)
-    inked = ink[end] > max(6, 0.5 * np.quantile(ink, 0.98))
+    edge = (ink[::-1] if end else ink)[: 1 + round(gap * type_size)].max(axis=0)
+    inked = edge > max(6, 0.5 * np.quantile(ink, 0.98))
     return int(np.count_nonzero(inked[1:] & ~inked[:-1]))
 
 

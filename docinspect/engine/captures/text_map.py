@@ -38,6 +38,8 @@ class TextMap:
     """From 0 to 1: how surely glare hides text."""
     shadow: np.ndarray
     """The share of the light that a shadow takes."""
+    level: np.ndarray
+    """The mean grey."""
     turns: int
     """The quarter turns that lay the lines level, upright or upside down."""
 
@@ -67,6 +69,7 @@ def find_text(grey: Grey, outline: Outline) -> TextMap:
         np.exp(log_size.clip(0, 6)) * math.sqrt(cell.prod()) / CELL,
         glare * inside,
         shadow * inside,
+        cv2.resize(small, (columns, rows), interpolation=cv2.INTER_AREA),
         turns + int((text**2 * (sideways - 0.5)).sum() > 0),
     )
 
