@@ -38,7 +38,7 @@ _WINDOW_SECONDS = 20
 
 
 class User:
-    """Someone new: an empty folder, an empty home, and no display."""
+    """Someone new: an empty folder, an empty home, and none of our settings."""
 
     def __init__(self, place: Path) -> None:
         self.folder, self.home = place / "work", place / "home"
@@ -57,7 +57,7 @@ class User:
     def run(self, *command: str | Path, seconds: int = _PATIENCE) -> None:
         print("$", Path(command[0]).name, *command[1:], flush=True)
         subprocess.run(
-            command,
+            list(map(str, command)),
             cwd=self.folder,
             env=self.variables,
             stdout=subprocess.DEVNULL,
