@@ -2,7 +2,6 @@
 
 import argparse
 import shutil
-import subprocess
 import sys
 
 from environment import PACKAGING, ROOT, Environment
@@ -22,11 +21,9 @@ def freeze() -> None:
     wheel = environment.build("wheel", WORK / "wheel")
     environment.install("pyinstaller", wheel)
     environment.install("--force-reinstall", "--no-deps", wheel)  # its version may be the last's
-    for arguments in (
-        [PACKAGING / "render_icon.py", ICON, "icon.png"],
-        ["-m", "PyInstaller", "--noconfirm", "--log-level=WARN", PACKAGING / "docinspect.spec"],
-    ):
-        subprocess.run([environment.python, *arguments], cwd=WORK, check=True)
+    environment.run(PACKAGING / "render_icon.py", ICON, "icon.png", cwd=WORK)
+    spec = PACKAGING / "docinspect.spec"
+    environment.run("-m", "PyInstaller", "--noconfirm", "--log-level=WARN", spec, cwd=WORK)
 
 
 def assemble() -> None:

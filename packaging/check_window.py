@@ -5,6 +5,7 @@ import pkgutil
 import sys
 import time
 from pathlib import Path
+from traceback import format_exception
 
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QApplication
@@ -19,8 +20,8 @@ _PATIENCE = 120  # seconds
 
 
 def check_window(application: QApplication, documents: list[Path]) -> None:
-    problems: list[object] = []
-    sys.excepthook = lambda *caught: (problems.append(caught[1]), sys.__excepthook__(*caught))
+    problems: list[str] = []
+    sys.excepthook = lambda _, error, __: problems.append("".join(format_exception(error)))
     window = Window()
     tabs = (window.lettrines, window.captures)
     for tab in tabs:
@@ -37,7 +38,8 @@ def check_window(application: QApplication, documents: list[Path]) -> None:
             time.sleep(0.01)
         window.grab()
     window.close()
-    assert not problems, problems
+    if problems:
+        sys.exit("\n".join(problems))
 
 
 def check_icons() -> None:
@@ -47,10 +49,9 @@ def check_icons() -> None:
 
 
 def check_french(application: QApplication) -> None:
-    if (Path(__file__).parents[1] / "docinspect/gui/translations/fr.qm").exists():
-        translate(application, QLocale("fr_FR"))
-        assert tr("Capture quality") != "Capture quality", "Our French is missing."
-        assert QApplication.translate("QPlatformTheme", "Cancel") == "Annuler", "Qt's is missing."
+    translate(application, QLocale("fr_FR"))
+    assert tr("Capture quality") != "Capture quality", "Our French is missing."
+    assert QApplication.translate("QPlatformTheme", "Cancel") == "Annuler", "Qt's is missing."
 
 
 if __name__ == "__main__":

@@ -18,6 +18,9 @@ class Environment:
         if not self.programs.exists():
             venv.create(folder, symlinks=sys.platform != "win32", with_pip=not UV)
 
+    def run(self, *arguments: str | Path, cwd: Path) -> None:
+        subprocess.run([self.python, *arguments], cwd=cwd, check=True)
+
     def install(self, *arguments: str | Path) -> None:
         """Take `pip install`'s arguments, and keep to the tested versions."""
         self.pip("install", "--constraint", "constraints.txt", *arguments)
@@ -33,6 +36,5 @@ class Environment:
     def build(self, target: str, folder: Path) -> Path:
         """Build the checkout's `wheel` or `sdist`."""
         self.install("hatchling")
-        command = [self.python, "-m", "hatchling", "build", "--clean", "-t", target, "-d", folder]
-        subprocess.run(command, cwd=ROOT, check=True)
+        self.run("-m", "hatchling", "build", "--clean", "-t", target, "-d", folder, cwd=ROOT)
         return next(folder.glob("docinspect-*"))
