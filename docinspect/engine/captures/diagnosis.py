@@ -54,13 +54,13 @@ def diagnose(
 
 def _in_tiles(evidence: Evidence, page: Box) -> Iterator[Finding]:
     readings, weights = evidence.readings, evidence.weights
-    severities = {
+    severities = {  # squared where that brings a sound photo's to about 0.3, as the others' are
         "out-of-focus": (readings.defocus / DEFOCUS, _WORST_SHARE),
         "motion-blur": (readings.shake / SHAKE, 0.5),
-        "too-dark": (DARK / (evidence.brightness + 1), 0.7),
-        "faint": (FAINT / readings.contrast, 0.5),
+        "too-dark": ((DARK / (evidence.brightness + 1)) ** 2, 0.7),
+        "faint": ((FAINT / readings.contrast) ** 2, 0.5),
         "noisy": (readings.noise / NOISY, 0.5),
-        "text-too-small": (SMALL / readings.size, 0.5),
+        "text-too-small": ((SMALL / readings.size) ** 2, 0.5),
     }
     for defect, (by_tile, share) in severities.items():
         severity = float(np.quantile(by_tile, 1 - share, weights=weights, method="inverted_cdf"))

@@ -1,5 +1,6 @@
 """How much of a capture's text OCR would read, predicted with no OCR."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,11 +9,13 @@ from docinspect.engine.captures import tiles
 from docinspect.engine.captures.defects import Finding
 from docinspect.engine.captures.diagnosis import Evidence, diagnose
 from docinspect.engine.captures.outline import Outline
-from docinspect.engine.captures.text_map import Box, find_text
+from docinspect.engine.captures.text_map import Box, TextMap, find_text
 from docinspect.engine.images import Grey
 
-_NOT_TEXT = 0.2  # a tile whose chance of being text is lower is dropped
-_FEWEST_CHARACTERS = 4
+_DISBELIEVED, _BELIEVED = 0.6, 0.7
+_FEW_AND_MANY, _BELIEF_NEEDED = (300, 2000), (0.72, 0.64)  # a pageful is seldom a mirage
+_PLAINLY_READ = 0.85
+_FEWEST_CHARACTERS = 3
 
 
 @dataclass(frozen=True)
@@ -41,18 +44,25 @@ class Legibility:
 
 def judge(grey: Grey, outline: Outline) -> Legibility:
     """Judge the text within an outline."""
-    found = find_text(grey, outline)
+    legibility = _judged(grey, outline, find_text(grey, outline))
+    if legibility.accuracy is None:  # or the type is as large as a sign's
+        from_afar = _judged(grey, outline, find_text(grey, outline, distance=4))
+        if (from_afar.accuracy or 0) > _PLAINLY_READ:
+            return from_afar
+    return legibility
+
+
+def _judged(grey: Grey, outline: Outline, found: TextMap) -> Legibility:
     regions = tiles.divide(found, (grey.shape[1], grey.shape[0]))
     if not regions:
         return Legibility(None)
     cuttings = [tiles.cut(grey, region.window, found.turns) for region in regions]
     readings = tiles.read(cuttings)
-    characters = np.array([region.characters for region in regions])
-    characters *= readings.text * (readings.text > _NOT_TEXT)
+    accuracies = tiles.chance(readings.log_odds)
+    characters = _characters(regions, readings.text, accuracies)
     if characters.sum() < _FEWEST_CHARACTERS:
         return Legibility(None)
     weights = characters / characters.sum()
-    accuracies = tiles.chance(readings.log_odds)
     brightness = np.quantile([each.pixels[::2, ::2] for each in cuttings], 0.95, axis=(1, 2))
     evidence = Evidence([region.box for region in regions], weights, readings, brightness)
     return Legibility(
@@ -64,3 +74,19 @@ def judge(grey: Grey, outline: Outline) -> Legibility:
         ),
         diagnose(grey, outline, found, evidence),
     )
+
+
+def _characters(
+    regions: Sequence[tiles.Region], text: np.ndarray, accuracies: np.ndarray
+) -> np.ndarray:
+    """How many characters each region holds, going by both networks' belief that it is text.
+
+    The finder has the larger say, because text blurred past reading shows only from afar.
+    """
+    characters = np.array([region.characters for region in regions])
+    belief = 0.8 * np.array([region.certainty for region in regions]) + 0.2 * text
+    plainly_read = characters[text * accuracies > _PLAINLY_READ].sum() >= _FEWEST_CHARACTERS
+    needed = np.interp(characters.sum(), _FEW_AND_MANY, _BELIEF_NEEDED)
+    if not plainly_read and np.average(belief, weights=characters) < needed:
+        return np.zeros_like(characters)
+    return characters * np.interp(belief, (_DISBELIEVED, _BELIEVED), (0, 1))

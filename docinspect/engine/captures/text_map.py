@@ -50,9 +50,10 @@ class TextMap:
         return left, top, max(1, right - left), max(1, bottom - top)
 
 
-def find_text(grey: Grey, outline: Outline) -> TextMap:
+def find_text(grey: Grey, outline: Outline, distance: float = 1) -> TextMap:
+    """Map the text within an outline. From a greater `distance`, only large type is seen."""
     left, top, right, bottom = _crop(grey, outline)
-    small = _reduced(grey[top:bottom, left:right])
+    small = _reduced(grey[top:bottom, left:right], distance)
     turns = _usual_pose(small)
     (maps,) = run_network(MODEL, network_input(np.rot90(small, turns))[None], "maps")
     text, log_size, sideways, glare, shadow = np.rot90(maps[0], -turns, axes=(1, 2))
@@ -93,8 +94,8 @@ def _crop(grey: Grey, outline: Outline) -> tuple[int, int, int, int]:
     return left, top, right, bottom
 
 
-def _reduced(page: Grey) -> Grey:
-    scale = min(math.sqrt(_AREA / page.size), _LONGEST / max(page.shape), 2)
+def _reduced(page: Grey, distance: float) -> Grey:
+    scale = min(math.sqrt(_AREA / page.size), _LONGEST / max(page.shape), 2) / distance
     size = [max(1, round(side * scale / _STRIDE)) * _STRIDE for side in page.shape[::-1]]
     while page.shape[1] >= 2 * size[0] and page.shape[0] >= 2 * size[1]:
         even = page[: page.shape[0] & ~1, : page.shape[1] & ~1]

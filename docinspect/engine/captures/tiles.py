@@ -28,6 +28,8 @@ class Region:
     box: Box
     window: Box
     characters: float
+    certainty: float
+    """The text finder's, from `SURE_TEXT` to 1."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,8 @@ def divide(found: TextMap, frame: tuple[int, int]) -> list[Region]:
         heart = group[np.argmax(crowding[group] / (1 + 0.3 * distances / (distances.mean() + 1)))]
         window = window_at(places[:, heart], sizes[heart], frame)
         box = found.box(rows[group], columns[group])
-        regions.append(Region(box, window, float(characters[group].sum())))
+        certainty = float(found.text[rows[group], columns[group]].mean())
+        regions.append(Region(box, window, float(characters[group].sum()), certainty))
     return regions
 
 

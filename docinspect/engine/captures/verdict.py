@@ -19,7 +19,7 @@ _BEST_FIRST = (Verdict.ACCEPT, Verdict.REVIEW, Verdict.RETAKE, Verdict.NO_TEXT)
 
 @dataclass(frozen=True)
 class Policy:
-    accept_from: float = 0.85
+    accept_from: float = 0.9
     retake_below: float = 0.6
     forced: dict[str, Verdict] = field(
         default_factory=lambda: {"glare": Verdict.REVIEW, "text-cut-off": Verdict.REVIEW}
