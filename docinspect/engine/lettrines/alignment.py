@@ -19,6 +19,7 @@ SAME_BLOCK = 0.45
 _FEATURE_SIDE = 150  # SIFT doubles this; finer features would not outlast a change of inking
 _LEAST_MATCHES, _AMPLE_MATCHES = 5, 9
 _LEAST_LIKENESS, _AMPLE_LIKENESS = 0.35, 0.5  # of silhouettes
+_LEAST_FRAGMENT = 1 / 6  # of the whole's side
 _SILHOUETTE = 24
 _LEAST_SIDE = 128
 _TILE = 24
@@ -100,7 +101,10 @@ def _by_features(a: Impression, b: Impression) -> _Guess | None:
     matrix, agreeing = cv2.estimateAffinePartial2D(
         b.points[mutual], a.points[nearest[mutual]], ransacReprojThreshold=tolerance, maxIters=600
     )
-    if matrix is None or agreeing.sum() < _LEAST_MATCHES or not 1 / 8 < _scale(matrix) < 8:
+    if matrix is None or agreeing.sum() < _LEAST_MATCHES:
+        return None
+    relative_side = _scale(matrix) * math.sqrt(b.picture.size / a.picture.size)
+    if not _LEAST_FRAGMENT < relative_side < 1 / _LEAST_FRAGMENT:
         return None
     return _Guess(np.vstack([matrix, [0, 0, 1]]), bool(agreeing.sum() >= _AMPLE_MATCHES))
 

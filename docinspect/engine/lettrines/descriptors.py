@@ -35,7 +35,7 @@ class Descriptors:
 
 @dataclass(frozen=True)
 class Heads:
-    """Affine maps from all of the `feature_groups`, end to end. The last row of each is its offset."""
+    """Affine maps from the `feature_groups`, end to end. The last row of each is its offset."""
 
     style: np.ndarray
     look: np.ndarray

@@ -11,7 +11,7 @@ from tools.training.lettrines.corpus import Corpus
 from tools.training.lettrines.measuring import Features
 
 # How much each group of features counts.
-STYLE = {"mean": 1, "rim": 0.4, "deviation": 1}
+STYLE = {"mean": 1, "deviation": 1}
 LOOK = {"mean": 1, "rim": 0.3, "spectrum": 0.3}
 BLOCK = {"mean": 1, "deviation": 0.5}
 

@@ -11,13 +11,13 @@ import torch
 from docinspect.engine.images import Grey, to_grey
 from docinspect.engine.lettrines.descriptors import STYLES
 from docinspect.engine.lettrines.features import feature_groups
-from docinspect.engine.lettrines.framing import frame, signal
+from docinspect.engine.lettrines.framing import SIDE, frame, signal
 from docinspect.engine.lettrines.samples import SAMPLE_STYLES, draw_initial
 from tools.training.lettrines.corpus import Corpus
 from tools.training.lettrines.trunk import Trunk
 from tools.training.lettrines.views import SOURCE_SIDE, random_part, random_view
 
-_VIEWS = 4
+_VIEW_SCALES = (0.55, 0.7, 1.2, 1.2)  # of the thumbnail, margins included
 _PARTS = 2
 _DRAWN = 30  # of each style
 
@@ -53,13 +53,16 @@ def measure(trunk: Trunk, corpus: Corpus, sources: Sequence[Grey], seed: int) ->
 
     def drawn(style: str, number: int) -> Grey:
         grey = to_grey(draw_initial(style, string.ascii_uppercase[number % 26], 1000 + number))
-        return random_view(frame(grey, SOURCE_SIDE), rng) if number % 2 else frame(grey)
+        return random_view(frame(grey, SOURCE_SIDE), rng, SIDE) if number % 2 else frame(grey)
 
-    initials = [sources[row] for row in corpus.initials]
+    def views(row: int) -> list[np.ndarray]:
+        sides = (round(scale * max(corpus.thumbnails[row].shape)) for scale in _VIEW_SCALES)
+        return [vector(random_view(sources[row], rng, side)) for side in sides]
+
     return Features(
         np.array([name for name, group in groups(frame(sources[0])).items() for _ in group]),
         np.array([vector(frame(each)) for each in corpus.thumbnails]),
-        np.array([[vector(random_view(each, rng)) for _ in range(_VIEWS)] for each in initials]),
+        np.array([views(row) for row in corpus.initials]),
         np.array([[vector(random_part(each, rng)) for _ in range(_PARTS)] for each in sources]),
         np.array([vector(drawn(style, n)) for style in SAMPLE_STYLES for n in range(_DRAWN)]),
         np.repeat([STYLES.index(style) for style in SAMPLE_STYLES], _DRAWN),

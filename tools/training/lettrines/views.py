@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from docinspect.engine.images import Grey, decode, encode
+from docinspect.engine.images import Grey, decode, encode, shrink
 from docinspect.engine.lettrines.framing import SIDE, frame, reduce, stretch
 
 SOURCE_SIDE = 320
@@ -26,19 +26,20 @@ def random_crop(source: Grey, rng: np.random.Generator) -> tuple[Grey, np.ndarra
     return stretch(_reprinted(crop, rng)), matrix
 
 
-def random_view(source: Grey, rng: np.random.Generator) -> Grey:
-    """Return a whole reprint, askew and loosely cropped, framed as the application would."""
+def random_view(source: Grey, rng: np.random.Generator, longest: int) -> Grey:
+    """Return a whole reprint, askew, loosely cropped and no longer than `longest`, framed."""
     height, width = source.shape
     size = (np.array([width, height]) * rng.uniform(0.94, 1.15, 2)).astype(int)
     matrix = cv2.getRotationMatrix2D((width / 2, height / 2), rng.normal(0, 2), 1)
     matrix[:, 2] += (size - [width, height]) * rng.random(2)
     view = cv2.warpAffine(source, matrix, size.tolist(), borderValue=255)
     view = reduce(cv2.flip(view, 1) if rng.random() < 0.5 else view)
-    return frame(decode(encode(_reprinted(view, rng), quality=int(rng.integers(60, 95)))))
+    view = shrink(_reprinted(view, rng), longest)
+    return frame(decode(encode(view, quality=int(rng.integers(60, 95)))))
 
 
 def random_part(source: Grey, rng: np.random.Generator) -> Grey:
-    """Return a reprint or a fragment of one, in any quarter turn, framed at the scale of the whole."""
+    """Return a reprint or a fragment of one, in any quarter turn, at the scale of the whole."""
     share = rng.choice([1, rng.uniform(0.45, 0.9)])
     height, width = (round(share * side) for side in source.shape)
     top, left = (rng.integers(slack + 1) for slack in np.subtract(source.shape, (height, width)))
