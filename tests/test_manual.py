@@ -39,7 +39,7 @@ def samples(tmp_path_factory):
 @pytest.mark.parametrize(
     "example",
     [example for page in PAGES for example in blocks(page, "python")],
-    ids=lambda text: text.splitlines()[2][:40],
+    ids=len,
 )
 def test_a_python_example_runs_and_prints(example, samples, monkeypatch, capsys):
     monkeypatch.chdir(samples)

@@ -77,6 +77,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
         arguments.insert(0, "window")
     try:
         app(arguments, prog_name="docinspect")
-    except DocinspectError as error:
+    except (DocinspectError, OSError) as error:
         complain(str(error))
         sys.exit(UNREADABLE)

@@ -78,11 +78,12 @@ def assess(
     from docinspect.engine.captures.profile import load_profile
     from docinspect.engine.captures.reports import SUFFIXES, write_report
     from docinspect.engine.errors import DocinspectError
+    from docinspect.engine.files import is_folder
 
     paths = paths or []
     if not paths and not batch_file:
         raise typer.BadParameter("Name some photos or folders.", param_hint="PATH...")
-    if watch and (len(paths) != 1 or not paths[0].is_dir()):
+    if watch and (len(paths) != 1 or not is_folder(paths[0])):
         raise typer.BadParameter("Name one folder to watch.", param_hint="PATH...")
     if report:
         one_of(report.suffix, SUFFIXES, "--report")

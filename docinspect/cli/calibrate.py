@@ -51,6 +51,7 @@ def calibrate(
     from docinspect.engine.captures.subsets import Pairing
     from docinspect.engine.captures.summary import summary
     from docinspect.engine.errors import DocinspectError, FileError, printable
+    from docinspect.engine.files import is_folder
     from docinspect.engine.folders import find_images
 
     one_of(out.suffix, [".json"], "--out")
@@ -64,7 +65,7 @@ def calibrate(
     with working("Measuring") as job:
         captures = []
         truths: list[truth.Truth | FileError] = []
-        if source.is_dir():
+        if is_folder(source):
             photos = [
                 each for each in find_images([source], job, pdf=True) if isinstance(each, Path)
             ]

@@ -29,18 +29,20 @@ def export(
     import numpy as np
 
     from docinspect.cli.filters import passing
-    from docinspect.engine.files import checked_suffix
+    from docinspect.engine.files import checked_suffix, is_folder
     from docinspect.engine.lettrines.collection import Collection
     from docinspect.engine.lettrines.labels import write_catalogue
     from docinspect.engine.lettrines.plates import write_images, write_plate
 
     with working("Exporting") as job, Collection(store, write=False, job=job) as collection:
         rows = np.flatnonzero(passing(collection.catalogue, where))
-        if out.is_dir() or not out.suffix:
-            if reduced := write_images(out, collection, rows, job):
-                complain(f"{reduced} are only thumbnails, as their files are missing.")
+        reduced = 0
+        if is_folder(out) or not out.suffix:
+            reduced = write_images(out, collection, rows, job)
         elif checked_suffix(out, ".csv", ".xlsx", ".pdf", ".html") in (".csv", ".xlsx"):
             write_catalogue(out, collection.catalogue, rows)
         else:
-            write_plate(out, collection, rows, title or out.stem, job)
+            reduced = write_plate(out, collection, rows, title or out.stem, job)
     say(f"{len(rows)} written to {out}")
+    if reduced:
+        complain(f"{reduced} are only thumbnails, as their files are missing.")

@@ -1,5 +1,6 @@
 """`docinspect index`"""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -42,7 +43,7 @@ def index(
     levels = levels and one_of(levels, QUANTISATIONS, "--levels")
     with (
         working("Indexing") as job,
-        Collection(store, create=any(map(Path.exists, folders)), job=job) as collection,
+        Collection(store, create=any(map(os.path.exists, folders)), job=job) as collection,
     ):
         settings = collection.catalogue.settings
         if levels and levels != settings.levels:

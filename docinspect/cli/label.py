@@ -25,6 +25,6 @@ def label(
         found = import_labels(collection, table)
     for row in found.unused:
         complain(f"Line {row.line}, {row.file}: {row.cause}.")
-    say(f"{found.matched} matched, {len(found.unused)} not used.")
+    say(f"{found.matched} matched, {len(found.unused)} not used; {found.replaced} labels replaced.")
     if found.unused:
         raise typer.Exit(UNREADABLE)

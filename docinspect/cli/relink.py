@@ -7,6 +7,7 @@ import typer
 
 from docinspect.cli.index import say_report
 from docinspect.cli.terminal import Store, working
+from docinspect.engine.errors import DocinspectError
 
 
 def relink(
@@ -21,4 +22,6 @@ def relink(
 
     with working("Looking for the files") as job, Collection(store, job=job) as collection:
         report = index(collection, folders, job, add=False)
+    if not (report.moved or report.unchanged or report.problems):
+        raise DocinspectError("None of the collection's files is there.")
     say_report(report, len(collection.catalogue.rows))

@@ -12,7 +12,7 @@ def repeats(store: Store, as_json: AsJson = False) -> None:
         find_repeats(collection, job)
     catalogue = collection.catalogue
     blocks, sources = repeated_blocks(catalogue), catalogue.sources
-    for number, rows in enumerate(blocks, start=1):
+    for number, rows in blocks.items():
         paths = [f"{sources.path(row)}{sources.fragment(row)}" for row in rows]
         if as_json:
             say_json({"block": number, "impressions": paths})

@@ -35,6 +35,7 @@ def scored(
                     )
                 ) != old:
                     batch.set_settings(settings)
+                batch.recheck(job)
                 for delivery in deliveries:
                     yield from _through(
                         batch,

@@ -35,6 +35,7 @@ def search(
     """Rank a collection against images."""
     from docinspect.cli.filters import passing
     from docinspect.engine.errors import FileError
+    from docinspect.engine.images import pixel_count
     from docinspect.engine.lettrines import rankings
     from docinspect.engine.lettrines.collection import Collection
     from docinspect.engine.lettrines.lettrine import read_lettrine
@@ -56,7 +57,11 @@ def search(
                 collection, *wanted, unlike=unwanted, by=by, top=top, among=among
             )
 
-        for query, results in zip(queries, in_order(answer, queries), strict=True):
+        for query, results in zip(
+            queries,
+            in_order(answer, queries, pixels=lambda query: pixel_count(Path(query[0]))),
+            strict=True,
+        ):
             name = query if together else query[0]
             failed |= isinstance(results, FileError)
             if isinstance(results, FileError) and as_json:

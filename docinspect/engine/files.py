@@ -5,8 +5,8 @@ import itertools
 import os
 import re
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
@@ -14,14 +14,32 @@ from docinspect.engine.errors import FileError, blaming, printable
 from docinspect.engine.language import tr
 
 Stamp: TypeAlias = tuple[int, int]
-"""A file's size in bytes and the time of its last change: while they hold, so does its content."""
+"""A file's size, and when it was last changed or renamed: while they hold, so does its content."""
+
+Paths: TypeAlias = str | Path | Iterable[str | Path]
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 
 
+def as_paths(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
+
+
+def is_folder(path: Path) -> bool:
+    """Unlike `Path.is_dir`, it never raises."""
+    return os.path.isdir(path)  # noqa: PTH112
+
+
+def way_to(path: Path, home: Path) -> str:
+    """The path from a document's folder, which holds if the two are moved together."""
+    with suppress(ValueError):  # on another drive
+        path = Path(os.path.relpath(path, home))
+    return path.as_posix()
+
+
 def stamp_of(path: Path | os.DirEntry[str]) -> Stamp:
     status = path.stat()
-    return status.st_size, status.st_mtime_ns
+    return status.st_size, max(status.st_mtime_ns, status.st_ctime_ns)
 
 
 def content_hash(path: Path) -> bytes:

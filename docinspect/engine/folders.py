@@ -8,6 +8,7 @@ from pathlib import Path
 
 from docinspect.engine import images
 from docinspect.engine.errors import FileError, system_error
+from docinspect.engine.files import is_folder
 from docinspect.engine.workers import Job
 
 _SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
@@ -18,7 +19,7 @@ def find_images(
 ) -> Iterator[Path | FileError]:
     """Yield the named files as they are, and each folder's images in natural order."""
     for path in paths:
-        if path.is_dir():
+        if is_folder(path):
             for entry in walk(path, job):
                 if isinstance(entry, FileError):
                     yield entry

@@ -4,7 +4,7 @@ import io
 import math
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
@@ -12,7 +12,7 @@ from typing import BinaryIO, TypeAlias
 import cv2
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from docinspect.engine.errors import FileError, blaming
 from docinspect.engine.language import tr
@@ -30,6 +30,15 @@ SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".tif", ".tiff", ".webp", ".avif", ".heic"}
     | {".heif", ".hif", ".jp2", ".j2k", ".jpf", ".jpx", ".bmp", ".gif", ".pbm", ".pgm", ".ppm"}
 )
+_UPRIGHTING = {  # by EXIF orientation: whether to transpose, and then how OpenCV is to flip
+    2: (False, 1),
+    3: (False, -1),
+    4: (False, 0),
+    5: (True, None),
+    6: (True, 1),
+    7: (True, -1),
+    8: (True, 0),
+}
 _GREY_MODES = ("1", "L", "LA", "La")
 _PLACEHOLDER_DPI = 96  # what software writes, or less, when it knows nothing of the true size
 
@@ -61,21 +70,23 @@ def read_picture(
         if _is_pdf(file):
             from docinspect.engine import pdf
 
-            image = pdf.read_page(path, file, page, lambda size: _check_size(path, size))
+            image = pdf.read_page(path, file, page, grey, lambda size: _check_size(path, size))
         else:
             image = Image.open(file, formats=_FORMATS)
-            if page > 1:
-                image.seek(_page_frames(path, image)[page - 1])
+            if image.format == "TIFF":
+                image.seek(_page_frames(path, image, page)[page - 1])
+                _check_layout(path, image)
             _check_size(path, image.size)
         size = image.size
         scale = min(1, longest / max(size)) if longest else 1
         image.draft("L" if grey else None, (math.ceil(size[0] * scale), math.ceil(size[1] * scale)))
-        stored = image.size
-        ImageOps.exif_transpose(image, in_place=True)
-        if image.size != stored:
-            size = size[1], size[0]
-        pixels = np.asarray(_flattened(image, grey))
-        dpi = float(image.info.get("dpi", (0,))[0])
+        image.load()
+        pixels, dpi = np.asarray(_flattened(image, grey)), float(image.info.get("dpi", (0,))[0])
+        is_transposed, flip = _orientation(image)
+    if is_transposed:
+        pixels, size = cv2.transpose(pixels), (size[1], size[0])
+    if flip is not None:
+        pixels = cv2.flip(pixels, flip)
     return Picture(
         shrink(pixels, longest) if longest else pixels,
         size,
@@ -156,8 +167,7 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
             raise FileError(path, tr("there is not enough memory to open it")) from None
         except Exception as error:  # each codec has exceptions of its own
             if isinstance(error, UnidentifiedImageError) and not _begins_like_image(start):
-                cause = tr("the file is not an image of a kind that we read")
-                raise FileError(path, cause, tr("Save it as JPEG, PNG or TIFF.")) from None
+                raise _unknown_kind(path) from None
             cut = any(word in str(error).lower() for word in ("truncated", "end of file"))
             cause = tr("the file is cut short") if cut else tr("the file is damaged or cut short")
             raise FileError(path, cause, tr("Copy it again.")) from error
@@ -169,30 +179,48 @@ def _begins_like_image(start: bytes) -> bool:
 
 
 def _is_pdf(file: BinaryIO) -> bool:
-    start = file.read(5)
+    start = file.read(32)
     file.seek(0)
-    return start == b"%PDF-"
+    return start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-")
 
 
-def _page_frames(path: Path, image: Image.Image) -> list[int]:
+def _page_frames(path: Path, image: Image.Image, enough: int = MAX_PAGES + 1) -> list[int]:
     """The frames that are pages, and not reduced copies of one."""
-    frames = [0]
-    if image.format == "TIFF":
-        for frame in range(1, MAX_PAGES + 1):
-            try:
-                image.seek(frame)
-            except EOFError:
-                break
+    frames: list[int] = []
+    with suppress(EOFError):
+        for frame in range(2 * MAX_PAGES + 2) if image.format == "TIFF" else ():
+            image.seek(frame)
             if not image.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1:
                 frames.append(frame)
+            if len(frames) == enough:
+                break
     _checked_pages(path, len(frames))
-    return frames
+    return frames or [0]
+
+
+def _orientation(image: Image.Image) -> tuple[bool, int | None]:
+    with suppress(Exception):  # broken tags are no reason to refuse sound pixels
+        return _UPRIGHTING[image.getexif()[ExifTags.Base.Orientation]]
+    return False, None
 
 
 def _checked_pages(path: Path, pages: int) -> int:
     if pages > MAX_PAGES:
         raise FileError(path, tr("the file has over {n} pages", n=MAX_PAGES), tr("Split it."))
     return pages
+
+
+def _check_layout(path: Path, tiff: Image.Image) -> None:
+    """Pillow scrambles uncompressed 16-bit colour that is stored plane by plane."""
+    tags = tiff.getexif()
+    wanted = {"PlanarConfiguration": 2, "Compression": 1, "BitsPerSample": (16, 16, 16)}
+    if all(tags.get(ExifTags.Base[name]) == value for name, value in wanted.items()):
+        raise _unknown_kind(path)
+
+
+def _unknown_kind(path: Path) -> FileError:
+    cause = tr("the file is not an image of a kind that we read")
+    return FileError(path, cause, tr("Save it as JPEG, PNG or TIFF."))
 
 
 def _check_size(path: Path, size: tuple[int, int]) -> None:
@@ -208,19 +236,39 @@ def _too_large(path: Path) -> FileError:
 def _flattened(image: Image.Image, grey: bool) -> Image.Image:
     """Bring any mode to 8-bit grey or RGB, as a viewer would show it on white."""
     if image.mode.startswith("I") or image.mode == "F":
-        values = np.asarray(image, np.float32)
-        white = 65535 if image.mode != "F" else 1 if values.max() <= 1 else 255
-        return Image.fromarray(cv2.convertScaleAbs(np.fmax(values, 0), alpha=255 / white))
+        return Image.fromarray(_in_eight_bits(image))
     mode = "L" if grey or image.mode in _GREY_MODES else "RGB"
     if image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
         from PIL import ImageCms
 
-        screen = ImageCms.createProfile("sRGB")
-        image = (
-            ImageCms.profileToProfile(image, io.BytesIO(profile), screen, outputMode="RGB") or image
-        )
+        with suppress(ImageCms.PyCMSError):  # a profile that does not fit is passed over
+            screen = ImageCms.createProfile("sRGB")
+            image = (
+                ImageCms.profileToProfile(image, io.BytesIO(profile), screen, outputMode="RGB")
+                or image
+            )
     elif image.mode == "LAB":
         image = image.convert("RGB")
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return image if image.mode == mode else image.convert(mode)
+
+
+def _in_eight_bits(image: Image.Image) -> Grey:
+    tags, values = getattr(image, "tag_v2", {}), np.asarray(image)
+    if image.mode == "I" and tags.get(ExifTags.Base.SampleFormat, (1,)) == (1,):
+        values = values.view(np.uint32)
+    values = np.fmax(values.astype(np.float32), 0)
+    if image.mode == "F":
+        white = 1 if values.max() < 2 else 255
+    else:
+        bits = (
+            12
+            if tags.get(ExifTags.Base.BitsPerSample) == (12,)
+            else 16
+            if values.max() < 2**16
+            else 32
+        )
+        white = 2**bits - 1
+    grey = cv2.convertScaleAbs(values, alpha=255 / white)
+    return 255 - grey if tags.get(ExifTags.Base.PhotometricInterpretation) == 0 else grey

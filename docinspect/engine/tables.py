@@ -62,14 +62,22 @@ def read_table(path: Path, required: Sequence[str]) -> Table:
     with blaming(path):
         _check_size(path, path.stat().st_size)
         content = path.read_bytes()
-    readings = _sheets(path, content) if content.startswith(b"PK\3\4") else _csv(path, content)
-    for rows in readings:
-        for _, cells in itertools.islice(rows, _TITLE_ROWS):
-            header = [column_name(cell) for cell in cells]
-            if set(required) <= set(header):
-                return _table(path, header, rows)
-    cause = tr("no header row names the columns {columns}", columns=", ".join(required))
-    raise FileError(path, cause, tr("Name them above the first row of values."))
+    is_workbook = content.startswith(b"PK\3\4")
+    readings = _sheets(path, content) if is_workbook else _csv(path, content)
+    tables = (
+        _table(path, header, rows) for rows in readings if (header := _header(rows, required))
+    )
+    for table in tables:
+        if is_workbook and any(other.rows for other in tables):
+            raise FileError(
+                path, tr("several sheets hold such a table"), tr("Keep one, or hide the others.")
+            )
+        return table
+    cause = tr(
+        "the table needs a header row with {columns}",
+        columns=" + ".join(f"“{name}”" for name in required),
+    )
+    raise FileError(path, cause, tr("Add a column of that name, or rename one."))
 
 
 def column_name(typed: str) -> str:
@@ -90,7 +98,7 @@ def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell
     suffix = checked_suffix(path, ".csv", ".xlsx")
     with replacing(path) as file:
         if suffix == ".xlsx":
-            _write_workbook(file, columns, everything)
+            file.write(_workbook(columns, everything))
         else:
             text = io.TextIOWrapper(file, "utf-8-sig", newline="")
             csv.writer(text).writerows([_defused(cell) for cell in row] for row in everything)
@@ -98,6 +106,13 @@ def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell
 
 
 _Rows: TypeAlias = Iterator[tuple[int, list[str]]]
+
+
+def _header(rows: _Rows, required: Sequence[str]) -> list[str] | None:
+    names = (
+        [column_name(cell) for cell in cells] for _, cells in itertools.islice(rows, _TITLE_ROWS)
+    )
+    return next((header for header in names if set(required) <= set(header)), None)
 
 
 def _table(path: Path, header: list[str], rows: _Rows) -> Table:
@@ -182,7 +197,7 @@ def _as_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _write_workbook(file: object, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+def _workbook(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
     import openpyxl
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
     from openpyxl.utils import get_column_letter
@@ -208,7 +223,8 @@ def _write_workbook(file: object, columns: Sequence[str], rows: Iterable[Sequenc
     for row in rows:
         sheet.append([typed(value) for value in row])
     sheet.auto_filter.ref = f"A:{get_column_letter(len(columns))}"
-    book.save(file)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
 
 
 def _defused(cell: Cell) -> Cell:

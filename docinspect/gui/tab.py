@@ -58,6 +58,8 @@ class Tab(QWidget):
         )
         self.setAcceptDrops(True)
         self.bridge.failed.connect(self.notice.warn)
+        self._undo_offer = tr("Undo"), self.undo_stack.undo
+        self.undo_stack.indexChanged.connect(self._withdraw_undo)
 
     def load(self, path: Path, job: Job) -> Owned:
         """Open one of the tab's documents. Called away from the GUI thread."""
@@ -80,12 +82,13 @@ class Tab(QWidget):
     def shut(self) -> None:
         """Finish saving, stop all other work, and let go of the document."""
         self.bridge.stop()
+        self.undo_stack.blockSignals(True)  # it signals even as it is destroyed
         self.document.close()
 
     def resume(self) -> None:
         """Open the document of the last run."""
         for path in memory.recent(self.suffix)[:1]:
-            if path.exists():
+            if os.path.lexists(path):
                 self.open_document(path)
 
     def open_document(self, path: Path) -> None:
@@ -159,6 +162,10 @@ class Tab(QWidget):
         menu.aboutToShow.connect(fill)
         return menu
 
+    def offer_undo(self, news: str) -> None:
+        """Say what the last edit did. The offer lapses with the next one."""
+        self.notice.tell(news, self._undo_offer)
+
     def conclude(
         self, news: str, problems: Sequence[FileError], offer: Offer | None = None
     ) -> None:
@@ -193,6 +200,9 @@ class Tab(QWidget):
         folder = QUrl.fromLocalFile(target if target.is_dir() else target.parent)
         offer = tr("Open the folder"), lambda: QDesktopServices.openUrl(folder)
         self.conclude(tr("Saved to {path}.", path=target), problems, offer)
+
+    def _withdraw_undo(self) -> None:
+        self.notice.withdraw(self._undo_offer)
 
     def _clear(self) -> None:
         self.notice.hide()

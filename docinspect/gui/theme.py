@@ -1,5 +1,7 @@
 """Colours, icons and spacing, for a light or a dark desktop."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import resources
 
 import qtawesome
@@ -19,8 +21,33 @@ _TONES = {  # on light, on dark
 }
 
 
+_paper: list[QPalette] = []
+
+
+@contextmanager
+def on_paper() -> Iterator[None]:
+    """Within the block, colours are those for a white page."""
+    _paper.append(QPalette(QColor("white")))
+    try:
+        yield
+    finally:
+        _paper.pop()
+
+
+def palette() -> QPalette:
+    return _paper[-1] if _paper else QGuiApplication.palette()
+
+
+def with_clear_boxes() -> QPalette:
+    """For a list with check boxes, whose edges Fusion draws in a darkened window colour."""
+    adjusted = QPalette()
+    if is_dark():
+        adjusted.setColor(QPalette.ColorRole.Window, QColor("#a0a0a0"))
+    return adjusted
+
+
 def is_dark() -> bool:
-    return QGuiApplication.palette().window().color().lightness() < 128
+    return palette().window().color().lightness() < 128
 
 
 def tone(name: str, alpha: int = 255) -> QColor:
@@ -28,7 +55,7 @@ def tone(name: str, alpha: int = 255) -> QColor:
 
 
 def colour(role: QPalette.ColorRole, alpha: int = 255) -> QColor:
-    return translucent(QGuiApplication.palette().color(role), alpha)
+    return translucent(palette().color(role), alpha)
 
 
 def text(alpha: int = 255) -> QColor:

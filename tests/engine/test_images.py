@@ -1,4 +1,3 @@
-import io
 import struct
 import zlib
 
@@ -9,7 +8,7 @@ from PIL import ExifTags, Image
 
 from docinspect.engine import images
 from docinspect.engine.errors import FileError
-from docinspect.engine.pdf import write_pdf
+from docinspect.engine.pdf import make_pdf
 from tests.drawn import noise, write_image
 
 GREY = noise()
@@ -112,16 +111,28 @@ def test_a_tiffs_pages_are_read_one_by_one(tmp_path):
         images.read_grey(tmp_path / "a.tif", 3)
 
 
-@pytest.mark.parametrize("turns", range(4))
-def test_a_scan_in_a_pdf_keeps_its_own_pixels(tmp_path, turns):
-    jpeg, file = images.encode(GREY), io.BytesIO()
-    write_pdf(file, [(jpeg, 50)])
-    with pypdfium2.PdfDocument(file.getvalue()) as document:
+@pytest.mark.parametrize(
+    ("turns", "shape"), [(0, (3264, 1835)), (1, (40, 30)), (2, (701, 997)), (3, (99, 3000))]
+)
+def test_a_scan_in_a_pdf_keeps_its_own_pixels(tmp_path, turns, shape):
+    jpeg = images.encode(noise(shape=shape))
+    with pypdfium2.PdfDocument(bytes(make_pdf([(jpeg, 217)]))) as document:
         document[0].set_rotation(90 * turns)
         document.save(tmp_path / "scan.pdf")
-    assert np.array_equal(
-        images.read_grey(tmp_path / "scan.pdf"), np.rot90(images.decode(jpeg), -turns)
-    )
+    expected = np.rot90(images.decode(jpeg), -turns).astype(int)
+    assert np.abs(images.read_grey(tmp_path / "scan.pdf") - expected).max() <= 1
+
+
+def test_what_a_pdf_blacks_out_on_its_scan_stays_black(tmp_path):
+    from reportlab.pdfgen.canvas import Canvas
+
+    canvas = Canvas(str(tmp_path / "redacted.pdf"), pagesize=(140, 110))
+    canvas.drawImage(str(write_image(tmp_path / "scan.png", SMOOTH)), 5.3, 7.1, 128, 96)
+    canvas.rect(20, 20, 30, 30, fill=True)
+    canvas.save()
+    grey = images.read_grey(tmp_path / "redacted.pdf")
+    assert not grey[56:80, 18:42].any()
+    assert np.array_equal(grey[:, 60:], SMOOTH[:, 60:])
 
 
 def test_a_pdf_of_text_is_rendered_at_300_dpi(tmp_path):

@@ -46,7 +46,7 @@ def test_a_workbooks_numbers_read_as_they_were_typed(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"name,style\na,b\n", "no header row"),
+        (b"name,style\na,b\n", "needs a header row"),
         (b"file,style,Style\na,b,c\n", "two columns"),
         (b"file,notes\na,worn, cracked\n", "line 2 has more cells"),
         (b'file,notes\na,"open\nb,c\n', "line 2 is never closed"),

@@ -66,7 +66,7 @@ def test_a_whole_study_survives_closing_and_moving(user, initials, tmp_path):
     tick(user, "Folder", "hatched")
     user.press("Alt+3")
     assert set(shown(user)[:2]) == {"crible/A.jpg", "reprint.png"}
-    assert [card.flag for card in cards(user)[:3]] == ["Same block", "Same block", ""]
+    assert sorted(card.flag for card in cards(user) if card.flag) == ["Query", "Same block"]
     select(user, 0, 1)
     user.press("Ctrl+K", "O", "1")
     assert "coincide" in user.lettrines.detour.finding.text()
@@ -146,6 +146,7 @@ def test_a_result_becomes_the_next_query_and_back_returns(user, store, initials)
     assert shown(user)[0] == first[5]
     user.press("Alt+Left")
     assert shown(user) == first
+    assert user.lettrines.bench.grid.selection.tolist() == [user.lettrines.bench.grid.rows[5]]
 
 
 def test_confirming_goes_from_the_least_certain_to_the_next(user, store):
@@ -157,6 +158,15 @@ def test_confirming_goes_from_the_least_certain_to_the_next(user, store):
     select(user, 0)
     user.press("Space", "Space")
     assert (grid.rows.tolist(), grid.current) == (expected[2:], expected[2])
+
+    user.press("F2")
+    user.type("hatched")
+    user.press("Tab")
+    user.type("M")
+    user.press("Return")
+    catalogue = user.lettrines.study.view.catalogue
+    assert [catalogue.column(name)[expected[2]] for name in ("style", "letter")] == ["hatched", "M"]
+    assert grid.current == expected[3]
 
 
 def test_a_note_still_being_typed_is_saved_when_the_window_closes(user, store):

@@ -6,6 +6,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TypeAlias
 
+import numpy as np
+
 from docinspect.engine import images
 from docinspect.engine.captures.defects import Finding
 from docinspect.engine.captures.legibility import Legibility, judge
@@ -14,6 +16,7 @@ from docinspect.engine.captures.outline import Outline, find_outline, outline_at
 from docinspect.engine.captures.profile import Profile, default_profile
 from docinspect.engine.captures.segmentation import segment
 from docinspect.engine.captures.verdict import Verdict, decide
+from docinspect.engine.errors import DocinspectError
 from docinspect.engine.images import Grey
 from docinspect.engine.language import phrase
 
@@ -107,6 +110,21 @@ def conclude(reading: Reading, profile: Profile) -> Assessment:
     )
 
 
+def checked_request(
+    profile: Profile, measures: Iterable[str], framing: str
+) -> tuple[set[str], Framing]:
+    """The measures to take and the framing, from what a programmer passed."""
+    codes = {
+        *profile.measures,
+        *(code.upper() for code in ([measures] if isinstance(measures, str) else measures)),
+    }
+    if not codes <= MEASURES.keys() or framing not in tuple(Framing):
+        raise DocinspectError(
+            f"The measures are {', '.join(MEASURES)}; the framings, {', '.join(Framing)}."
+        )
+    return codes, Framing(framing)
+
+
 def assess(
     photo: str | Path | images.Pixels,
     profile: Profile | None = None,
@@ -117,9 +135,13 @@ def assess(
 ) -> Assessment:
     """Judge a file, or an array of grey or RGB bytes. `measures` are taken beside the profile's."""
     profile = profile or default_profile()
-    grey = (
-        images.read_grey(Path(photo), page)
-        if isinstance(photo, str | Path)
-        else images.to_grey(photo)
-    )
-    return conclude(read_capture(grey, {*profile.measures, *measures}, Framing(framing)), profile)
+    request = checked_request(profile, measures, framing)
+    if isinstance(photo, str | Path):
+        grey = images.read_grey(Path(photo), page)
+    elif (
+        photo.dtype == np.uint8 and photo.size and photo.ndim > 1 and photo.shape[2:] in ((), (3,))
+    ):
+        grey = images.to_grey(np.ascontiguousarray(photo))
+    else:
+        raise DocinspectError("An array must be of uint8, in grey or RGB.")
+    return conclude(read_capture(grey, *request), profile)

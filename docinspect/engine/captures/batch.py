@@ -17,7 +17,7 @@ from docinspect.engine.captures.capture import Capture, Decision, list_captures,
 from docinspect.engine.captures.profile import Profile, default_profile
 from docinspect.engine.captures.triage import Result, result_of
 from docinspect.engine.errors import FileError, damaged, printable
-from docinspect.engine.files import Stamp, content_hash, stamp_of
+from docinspect.engine.files import Stamp, content_hash, is_folder, stamp_of
 from docinspect.engine.language import tr
 from docinspect.engine.locks import Owned
 from docinspect.engine.workers import Job, in_batches
@@ -143,6 +143,16 @@ class Batch(Owned):
                     updated[key] = replace(self.captures[key], removed=True)
             self._save(updated, {})
         return list(dict.fromkeys(keys[capture.path, capture.page] for capture in listed))
+
+    def recheck(self, job: Job | None = None) -> None:
+        """Notice the photos that were replaced, or that may now be readable."""
+        doubtful: dict[Path, None] = {}
+        for capture in self.present().values():
+            with suppress(OSError):  # one that is away keeps what is known of it
+                if stamp_of(capture.path) != capture.stamp or capture.error:
+                    doubtful[capture.path] = None
+        if doubtful and self.writable:
+            self.add([path for path in doubtful if not is_folder(path)], job, restore=False)
 
     def unscored(self, codes: Collection[str] = (), keys: Iterable[int] | None = None) -> list[int]:
         captures, settings = self.present(), self.settings

@@ -3,8 +3,9 @@
 import os
 import sqlite3
 import threading
+import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -16,7 +17,7 @@ from docinspect.engine.captures.assessment import Corners, Reading
 from docinspect.engine.captures.capture import Capture, Decision
 from docinspect.engine.captures.legibility import Tile
 from docinspect.engine.errors import FileError, blaming, damaged, newer_version
-from docinspect.engine.files import replacing
+from docinspect.engine.files import replacing, way_to
 from docinspect.engine.language import phrase, tr
 
 SUFFIX = ".batch"
@@ -31,11 +32,12 @@ _SCHEMA = f"""
         id INTEGER PRIMARY KEY, path BLOB NOT NULL, relative BLOB NOT NULL,
         page INTEGER NOT NULL, pages INTEGER NOT NULL, stamp TEXT NOT NULL, hash BLOB,
         reading TEXT, error TEXT NOT NULL, corners TEXT, turns INTEGER NOT NULL,
-        decision TEXT, removed INTEGER NOT NULL, tiles TEXT, thumbnail BLOB
+        decision TEXT, removed INTEGER NOT NULL, crc INTEGER NOT NULL, tiles TEXT, thumbnail BLOB
     );
 """
 _PLAIN = ("page", "pages", "error", "turns", "removed")
 _JSON = {"stamp": tuple[int, int], "reading": Reading, "corners": Corners, "decision": Decision}
+_CHECKED = ("path", "relative", *_PLAIN, *_JSON)
 _CAUSES = {
     sqlite3.SQLITE_FULL: phrase("the disk is full"),
     sqlite3.SQLITE_READONLY: phrase("the disk is read-only"),
@@ -69,9 +71,7 @@ class BatchFile:
         with self._transaction() as database:
             if database.execute("PRAGMA user_version").fetchone()[0] > VERSION:
                 raise newer_version(self.path)
-            rows = database.execute(
-                f"SELECT id, path, relative, {', '.join([*_PLAIN, *_JSON])} FROM captures"
-            )
+            rows = database.execute(f"SELECT id, crc, {', '.join(_CHECKED)} FROM captures")
             captures = {row["id"]: self._capture(row) for row in rows}
             return dict(database.execute("SELECT name, value FROM settings").fetchall()), captures
 
@@ -113,6 +113,8 @@ class BatchFile:
             ).fetchone()[0]
 
     def _capture(self, row: sqlite3.Row) -> Capture:
+        if row["crc"] != _crc(row):
+            raise damaged(self.path)
         path = Path(os.fsdecode(row["path"]))
         moved = os.path.normpath(self.path.parent / os.fsdecode(row["relative"]))
         if moved != str(path) and not os.access(path, os.F_OK) and os.access(moved, os.F_OK):
@@ -123,12 +125,9 @@ class BatchFile:
         return Capture(path, **values)
 
     def _row(self, capture: Capture) -> tuple[Capture, dict[str, object]]:
-        relative = str(capture.path)
-        with suppress(ValueError):  # on another drive
-            relative = os.path.relpath(capture.path, self.path.parent)
         values: dict[str, object] = {
             "path": os.fsencode(capture.path),
-            "relative": os.fsencode(Path(relative).as_posix()),
+            "relative": os.fsencode(way_to(capture.path, self.path.parent)),
         }
         if capture.thumbnail:
             values["thumbnail"] = capture.thumbnail
@@ -137,10 +136,9 @@ class BatchFile:
             values["tiles"] = _dumped(tuple[Tile, ...], reading.legibility.tiles)
             reading = replace(reading, legibility=replace(reading.legibility, tiles=()))
         held = replace(capture, reading=reading, thumbnail=b"")
-        values |= {name: getattr(held, name) for name in _PLAIN}
-        return held, values | {
-            name: _dumped(kind, getattr(held, name)) for name, kind in _JSON.items()
-        }
+        values |= {name: getattr(held, name) for name in _PLAIN} | {"removed": int(held.removed)}
+        values |= {name: _dumped(kind, getattr(held, name)) for name, kind in _JSON.items()}
+        return held, values | {"crc": _crc(values)}
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -156,6 +154,16 @@ class BatchFile:
             if cause := _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
                 raise FileError(self.path, tr(cause)) from error
             raise damaged(self.path) from error
+
+
+def _crc(row: Mapping[str, object] | sqlite3.Row) -> int:
+    """SQLite has no checksums of its own."""
+    cells = (row[name] for name in _CHECKED)
+    texts = (
+        each if isinstance(each, bytes) else b"" if each is None else str(each).encode()
+        for each in cells
+    )
+    return zlib.crc32(b"\0".join(texts))
 
 
 @cache

@@ -58,7 +58,7 @@ def write_pages(target: Path, results: Sequence[Result], job: Job | None = None)
             add_file(target, name, data)
         return problems
 
-    from docinspect.engine.pdf import write_pdf
+    from docinspect.engine.pdf import make_pdf
 
     def sheet(capture: Capture) -> tuple[bytes, float]:
         pixels = page_pixels(capture)
@@ -68,7 +68,7 @@ def write_pages(target: Path, results: Sequence[Result], job: Job | None = None)
     if not sheets:
         raise problems[0]
     with replacing(target) as file:
-        write_pdf(file, sheets)
+        file.write(make_pdf(sheets))
     return problems
 
 

@@ -123,7 +123,8 @@ def default_profile() -> Profile:
     return Profile.model_validate_json(model_bytes(SHIPPED))
 
 
-def load_profile(path: Path) -> Profile:
+def load_profile(path: str | Path) -> Profile:
+    path = Path(path)
     with blaming(path), path.open("rb") as file:
         content = file.read(_MOST_BYTES)
     remedy = tr("Choose a profile saved by docinspect, or calibrate again.")

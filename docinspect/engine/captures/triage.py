@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from pathlib import Path
 
-from docinspect.engine.captures.assessment import Assessment, Framing, conclude
+from docinspect.engine.captures.assessment import Assessment, Framing, checked_request, conclude
 from docinspect.engine.captures.capture import Capture, list_captures, score_captures
 from docinspect.engine.captures.defects import Finding
 from docinspect.engine.captures.profile import Profile, default_profile
 from docinspect.engine.captures.verdict import Verdict
+from docinspect.engine.files import Paths, as_paths
 from docinspect.engine.language import phrase
 from docinspect.engine.workers import Job
 
@@ -110,7 +110,7 @@ def result_of(capture: Capture, profile: Profile) -> Result:
 
 
 def assess_all(
-    paths: Iterable[str | Path],
+    paths: Paths,
     profile: Profile | None = None,
     *,
     measures: Iterable[str] = (),
@@ -119,8 +119,9 @@ def assess_all(
 ) -> Iterator[Result]:
     """Judge each page of these files and folders, in order. A bad file stops nothing."""
     profile = profile or default_profile()
-    captures = list_captures(map(Path, paths), job)
-    for capture in score_captures(captures, {*profile.measures, *measures}, Framing(framing), job):
+    codes, framing = checked_request(profile, measures, framing)
+    captures = list_captures(as_paths(paths), job)
+    for capture in score_captures(captures, codes, framing, job):
         yield result_of(capture, profile)
 
 

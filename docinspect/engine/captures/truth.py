@@ -19,8 +19,8 @@ from docinspect.engine.workers import Job, in_order
 
 TRANSCRIPTION_SUFFIXES = (".gt.txt", ".txt")
 
-_NUMBER = re.compile(r"(\d+[.,]?\d*|[.,]\d+)(e-?\d+)?\s*%?", re.IGNORECASE)
-_SURELY_PERCENT = 2  # 1.02 among fractions is a slip, and no reason to divide them all by 100
+_NUMBER = re.compile(r"(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?\s*%?", re.IGNORECASE)
+_SURELY_PERCENT = 2  # a total or a slip among fractions is no reason to divide them all by 100
 _MOST_BYTES = 10_000_000
 _QUARTER_TURNS = (0, 1, 3, 2)
 
@@ -96,7 +96,8 @@ def _accuracies(table: Path, rows: Sequence[Row]) -> list[float]:
         if not _NUMBER.fullmatch(typed := row.cells["accuracy"]):
             raise wrong(row)
         numbers.append((float(typed.rstrip("%").replace(",", ".")), typed.endswith("%")))
-    all_percent = any(number >= _SURELY_PERCENT for number, marked in numbers if not marked)
+    bare = [number for number, marked in numbers if number and not marked]
+    all_percent = 2 * sum(number >= _SURELY_PERCENT for number in bare) >= max(len(bare), 1)
     shares = [number / 100 if marked or all_percent else number for number, marked in numbers]
     for row, share in zip(rows, shares, strict=True):
         if share > 1:

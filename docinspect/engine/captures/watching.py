@@ -6,7 +6,7 @@ from pathlib import Path
 
 from docinspect.engine import images
 from docinspect.engine.errors import FileError
-from docinspect.engine.files import Stamp, stamp_of
+from docinspect.engine.files import Stamp, is_folder, stamp_of
 from docinspect.engine.folders import find_images
 from docinspect.engine.workers import Job
 
@@ -25,7 +25,7 @@ class Watcher:
     def arrivals(self, job: Job | None = None) -> list[Path]:
         """The files that are new or changed, and have stayed as they are since the last call."""
         seen = {}
-        for path in find_images([self.folder] if self.folder.is_dir() else [], job, pdf=True):
+        for path in find_images([self.folder] if is_folder(self.folder) else [], job, pdf=True):
             with suppress(OSError):  # renamed just now
                 if isinstance(path, Path):
                     seen[path] = stamp_of(path)

@@ -1,6 +1,7 @@
 """What a collection holds at one moment, but for its pictures. It is immutable."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from docinspect.engine.errors import printable
+from docinspect.engine.language import phrase
 from docinspect.engine.lettrines.lettrine import WHOLE, Box
 from docinspect.engine.lettrines.tfidf import DEFAULT_CUT
 from docinspect.engine.tables import folded
@@ -22,6 +24,7 @@ Pair: TypeAlias = tuple[int, int]
 """Two rows, the lower first."""
 
 STANDARD_COLUMNS = ("style", "letter", "book", "notes")
+OFFERED_COLUMNS = ("year", "printer", "shelfmark", "folio", "dpi")
 UNSURE = "unsure"
 """A style label that names no style: it is neither learned from nor scored."""
 
@@ -60,6 +63,13 @@ class Relation(StrEnum):
     SAME = "same block"
     COPY = "copy"
     DIFFERENT = "different"
+
+
+RELATION_TITLES = {
+    Relation.SAME: phrase("Same block"),
+    Relation.COPY: phrase("Copy"),
+    Relation.DIFFERENT: phrase("Different"),
+}
 
 
 @dataclass(frozen=True)
@@ -147,10 +157,15 @@ class Sources:
     def name(self, row: int) -> str:
         return printable(self.records["path"][row].rpartition("/")[2]) + self.fragment(row)
 
-    def cuts_from(self, page: Path) -> list[Box]:
-        rows = np.flatnonzero(self.present & (self.records["origin"] != Origin.FILE))
-        wanted = str(page.resolve())
-        return [self.box(row) for row in rows.tolist() if self.full_paths[row] == wanted]
+    def lettrines_of(self, file: Path) -> dict[Box, int]:
+        """The rows that come from a file, be they all of it or cuts."""
+        file, found = file.resolve(), dict[Box, int]()
+        for number, folder in enumerate(self.folders):
+            if file.is_relative_to(folder.path):
+                named = self.records["path"] == file.relative_to(folder.path).as_posix()
+                rows = np.flatnonzero(named & (self.records["folder"] == number) & self.present)
+                found |= {self.box(row): row for row in rows.tolist()}
+        return found
 
     @cached_property
     def present(self) -> np.ndarray:
@@ -203,6 +218,11 @@ class Vectors:
 NO_LABELS = Column()
 
 
+def typed_dpi(text: str) -> float | None:
+    number = re.fullmatch(r"([1-9]\d{0,4}(?:[.,]\d*)?)\s*(?:dpi|ppi|ppp)?", text.strip().lower())
+    return float(number[1].replace(",", ".")) if number else None
+
+
 @dataclass(frozen=True, eq=False)
 class Catalogue:
     sources: Sources = field(default_factory=Sources)
@@ -223,7 +243,11 @@ class Catalogue:
     def columns(self) -> list[str]:
         """The standard label columns, then those of the user's own that hold anything."""
         own = [name for name, column in self.labels.items() if column.codes.any()]
-        return list(dict.fromkeys([*STANDARD_COLUMNS, *own]))
+        return list(
+            dict.fromkeys(
+                [*STANDARD_COLUMNS, *(name for name in OFFERED_COLUMNS if name in own), *own]
+            )
+        )
 
     def column(self, name: str) -> Column:
         return self.labels.get(name, NO_LABELS)
@@ -235,11 +259,7 @@ class Catalogue:
 
     def dpi(self, row: int) -> float | None:
         """The scan's resolution as the user typed it, or else as its file says."""
-        try:
-            dpi = float(self.column("dpi")[row].lower().removesuffix("dpi").replace(",", "."))
-        except ValueError:
-            dpi = float(self.sources.records["dpi"][row])
-        return dpi if 1 <= dpi <= 100_000 else None
+        return typed_dpi(self.column("dpi")[row]) or float(self.sources.records["dpi"][row]) or None
 
     def millimetres(self, row: int) -> tuple[float, float] | None:
         """A lettrine's width and height on the page."""

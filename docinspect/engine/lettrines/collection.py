@@ -10,6 +10,7 @@ import numpy as np
 
 from docinspect.engine import images
 from docinspect.engine.errors import FileError
+from docinspect.engine.files import is_folder
 from docinspect.engine.images import Grey, Pixels
 from docinspect.engine.lettrines import schema
 from docinspect.engine.lettrines.catalogue import Rows
@@ -43,7 +44,7 @@ class Collection(Owned):
                 settled = schema.folders_are_current(columns, self.path.parent, folders)
             if self.writable:
                 self._store.mend()
-            if self.writable and not settled and all(each.path.is_dir() for each in folders):
+            if self.writable and not settled and all(is_folder(each.path) for each in folders):
                 with suppress(FileError), self.changing() as change:  # a full disk can wait
                     change.set_folders(folders)
             self._describe_the_rest(job or Job())

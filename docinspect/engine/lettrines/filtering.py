@@ -26,7 +26,7 @@ Facet: TypeAlias = str | BuiltIn
 
 CONFIRMED, SUGGESTED, MISSING, REMOVED = STATUSES = (
     phrase("Style confirmed"),
-    phrase("Style only suggested"),
+    phrase("Style suggested"),
     phrase("File missing"),
     phrase("Removed"),
 )

@@ -1,7 +1,7 @@
 """Bringing a collection up to date with folders of images."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,7 +10,7 @@ import numpy as np
 
 from docinspect.engine import images
 from docinspect.engine.errors import FileError, blaming
-from docinspect.engine.files import content_hash, stamp_of
+from docinspect.engine.files import Paths, as_paths, content_hash, is_folder, stamp_of
 from docinspect.engine.lettrines.catalogue import Catalogue, Folder, Origin
 from docinspect.engine.lettrines.collection import Collection
 from docinspect.engine.lettrines.lettrine import WHOLE, Box, Lettrine, analyse
@@ -53,7 +53,7 @@ class _Analysed:
 
 def index(
     collection: Collection,
-    paths: Iterable[str | Path],
+    paths: Paths,
     job: Job | None = None,
     *,
     add: bool = True,
@@ -69,7 +69,7 @@ def index(
     while not collection.indexing.acquire(timeout=0.1):
         job.check()
     try:
-        named = list(dict.fromkeys(Path(path).resolve() for path in paths))
+        named = list(dict.fromkeys(path.resolve() for path in as_paths(paths)))
         return _index(collection, named, job, add, on_saved)
     finally:
         collection.indexing.release()
@@ -79,7 +79,9 @@ def _index(
     collection: Collection, named: list[Path], job: Job, add: bool, on_saved: Callable[[], None]
 ) -> IndexReport:
     seen = survey(collection.catalogue.sources, named, job)
-    roots = [Folder(path, True) if path.is_dir() else Folder(path.parent, False) for path in named]
+    roots = [
+        Folder(path, True) if is_folder(path) else Folder(path.parent, False) for path in named
+    ]
     roots = list(dict.fromkeys(roots))
     moved = _follow(collection, seen, roots)
     on_saved()
@@ -146,7 +148,7 @@ def _follow(collection: Collection, seen: Survey, roots: list[Folder]) -> int:
     noted = [
         (row, file)
         for file, was in known
-        if (file.path, file.stamp) != (was.path, was.stamp) or missing[was.rows[-1]]
+        if (file.path, file.stamp) != (was.path, was.stamp) or was.missing
         for row in was.rows
     ]
     gone = [row for lost in seen.lost for row in lost.rows if not missing[row]]

@@ -12,7 +12,7 @@ from docinspect.engine.lettrines.catalogue import Catalogue, Rows
 from docinspect.engine.lettrines.collection import Collection
 from docinspect.engine.lettrines.edits import Edit, apply, labelling
 from docinspect.engine.lettrines.naming import Names
-from docinspect.engine.lettrines.repeats import repeated_blocks
+from docinspect.engine.lettrines.repeats import block_numbers
 from docinspect.engine.lettrines.suggestions import suggest
 from docinspect.engine.tables import Cell, Row, read_table, write_table
 
@@ -22,6 +22,7 @@ _COMPUTED = (
     "width_mm",
     "height_mm",
     "repeated_block",
+    "recorded_pairs",
     "file_missing",
 )
 _OF_A_QUERY = ("query_rank", "query_score")
@@ -42,6 +43,8 @@ class Unused:
 class Import:
     edit: Edit
     matched: int
+    replaced: int
+    """How many labels it changes that were not empty."""
     unused: tuple[Unused, ...]
 
 
@@ -83,9 +86,14 @@ def read_labels(path: Path, catalogue: Catalogue) -> Import:
         matched += 1
         for name in filter(texts.get, columns):
             typed[name][row] = texts[name].pop()
-    return Import(
-        labelling(catalogue, typed), matched, tuple(sorted(unused, key=lambda each: each.line))
+    edit = labelling(catalogue, typed)
+    olds = (
+        (catalogue.column(name)[row], new)
+        for name, texts in edit.labels.items()
+        for row, new in texts.items()
     )
+    replaced = sum(old not in ("", new) for old, new in olds)
+    return Import(edit, matched, replaced, tuple(sorted(unused, key=lambda each: each.line)))
 
 
 def labels_from_subfolders(catalogue: Catalogue, column: str, rows: Rows) -> Edit:
@@ -100,15 +108,16 @@ def write_catalogue(
     catalogue: Catalogue,
     rows: Rows | None = None,
     scores: Mapping[int, float] | None = None,
-) -> int:
-    """Write one line for each of `rows`, or for every lettrine, and return how many."""
+) -> None:
+    """Write one line for each of `rows`, or for every lettrine."""
     rows = catalogue.rows if rows is None else np.asarray(rows, int)
-    rows = rows[catalogue.sources.present[rows]]
     names, suggestions = Names(catalogue, path.parent), suggest(catalogue)
     labels = [catalogue.column(name) for name in catalogue.columns]
-    block_of = {
-        row: n for n, group in enumerate(repeated_blocks(catalogue), start=1) for row in group
-    }
+    block_of = block_numbers(catalogue)
+    recorded = defaultdict(list)
+    for (a, b), relation in catalogue.pairs.items():
+        recorded[a].append(f"{relation}: {names.name(b)}")
+        recorded[b].append(f"{relation}: {names.name(a)}")
     rank_of = {row: rank for rank, row in enumerate(scores or (), start=1)}
 
     def cells(row: int) -> list[Cell]:
@@ -120,10 +129,10 @@ def write_catalogue(
             round(float(suggestions.confidences[row]), 3),
             *([round(side, 1) for side in size] if size else [None, None]),
             block_of.get(row),
+            "; ".join(recorded.get(row, ())),
             "yes" if catalogue.sources.records["missing"][row] else "",
             *([rank_of[row], round(scores[row], 4)] if scores else []),
         ]
 
     header = ["file", *catalogue.columns, *_COMPUTED, *(_OF_A_QUERY if scores else ())]
     write_table(path, header, map(cells, rows.tolist()))
-    return len(rows)

@@ -24,15 +24,21 @@ class Names:
             defaultdict[str, list[int]](list) for _ in range(3)
         )
         is_cut = (sources.records["box"] != (0, 0, 1, 1)).any(axis=1).tolist()
-        for row in catalogue.rows.tolist():
+        for row in sorted(
+            catalogue.rows.tolist(), key=sources.records["missing"].tolist().__getitem__
+        ):
             fragment = sources.fragment(row) if is_cut[row] else ""
+            if (
+                _plain(sources.full_paths[row]) + fragment in self._by_full
+            ):  # another file has its name now
+                fragment += f"#row={row}"
             self._full[row] = full = _plain(sources.full_paths[row]) + fragment
             self._relative[row] = relative = _plain(sources.records["path"][row]) + fragment
             self._by_full[full].append(row)
             self._by_relative[relative].append(row)
             name = relative.rpartition("/")[2].casefold()
             page = name.removesuffix(fragment)
-            for key in {name, page, page.rpartition(".")[0]}:
+            for key in {name} if "#row=" in fragment else {name, page, page.rpartition(".")[0]}:
                 self._by_name[key].append(row)
 
     def rows(self, typed: str) -> list[int]:
@@ -47,6 +53,8 @@ class Names:
 
     def name(self, row: int) -> str:
         """The shortest of a row's names that means no other."""
+        if row not in self._full:  # it was removed
+            return _plain(self._sources.full_paths[row]) + self._sources.fragment(row)
         full, relative = self._full[row], self._relative[row]
         with_folder = "/".join(full.split("/")[-relative.count("/") - 2 :])
         return next((name for name in (relative, with_folder) if self.rows(name) == [row]), full)
@@ -55,8 +63,8 @@ class Names:
         """Whether the two paths end alike, as a path from another computer may."""
         ours, theirs = self._full[row].casefold().split("/")[:-1], directory.split("/")
         depth = self._relative[row].count("/") + (0 if _ABSOLUTE.match(directory + "/") else 1)
-        shared = min(depth, len(theirs))
-        return not directory or not shared or ours[-shared:] == theirs[-shared:]
+        shared = min(max(depth, 1), len(theirs))
+        return not directory or ours[-shared:] == theirs[-shared:]
 
 
 def _plain(path: str) -> str:

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from docinspect.engine.language import phrase, tr
-from docinspect.engine.lettrines.catalogue import Catalogue, Vectors
+from docinspect.engine.lettrines.catalogue import RELATION_TITLES, Catalogue, Relation, Vectors
 from docinspect.engine.lettrines.repeats import repeated_blocks
 from docinspect.engine.lettrines.suggestions import Suggestions, style_title
 
@@ -39,8 +39,18 @@ def _by_doubt(catalogue: Catalogue, suggestions: Suggestions, shown: np.ndarray)
 
 
 def _by_block(catalogue: Catalogue, suggestions: Suggestions, shown: np.ndarray) -> list[Group]:
-    blocks = enumerate(repeated_blocks(catalogue), start=1)
+    blocks = repeated_blocks(catalogue).items()
     return [Group(tr("Block {n}", n=n), np.array(rows)) for n, rows in blocks if shown[rows].any()]
+
+
+def _by_pair(catalogue: Catalogue, suggestions: Suggestions, shown: np.ndarray) -> list[Group]:
+    pairs = sorted(catalogue.pairs.items(), key=lambda item: list(Relation).index(item[1]))
+    present = catalogue.sources.present
+    return [
+        Group(tr(RELATION_TITLES[relation]), rows)
+        for pair, relation in pairs
+        if shown[rows := np.array(pair)].any() and present[rows].all()
+    ]
 
 
 @dataclass(frozen=True)
@@ -54,6 +64,7 @@ ORDERS = {
     "style": Order(phrase("Grouped by style"), _by_style),
     "doubt": Order(phrase("To confirm, least certain first"), _by_doubt),
     "block": Order(phrase("Repeated blocks, by year"), _by_block),
+    "pairs": Order(phrase("The pairs that you recorded"), _by_pair),
 }
 
 

@@ -4,6 +4,7 @@ import io
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
+from typing import Any
 from xml.sax.saxutils import escape
 
 from docinspect.engine import images
@@ -12,6 +13,7 @@ from docinspect.engine.files import add_file, checked_suffix, replacing
 from docinspect.engine.language import tr
 from docinspect.engine.lettrines.catalogue import Catalogue, Rows
 from docinspect.engine.lettrines.collection import Collection
+from docinspect.engine.lettrines.repeats import block_numbers
 from docinspect.engine.lettrines.suggestions import style_title
 from docinspect.engine.pages import write_page
 from docinspect.engine.workers import Job, in_order
@@ -19,7 +21,7 @@ from docinspect.engine.workers import Job, in_order
 MOST_FIGURES = 2_000
 
 _LONGEST = 1_000  # pixels: 600 dpi across a figure
-_ACROSS = 4
+_ACROSS = 5
 _FONT = "DejaVuSerif"
 
 
@@ -28,6 +30,7 @@ class Figure:
     jpeg: bytes
     shape: tuple[int, ...]
     caption: list[str]
+    is_full: bool
 
 
 def caption(catalogue: Catalogue, row: int) -> list[str]:
@@ -55,25 +58,31 @@ def size_text(catalogue: Catalogue, row: int) -> str:
 
 def write_plate(
     path: Path, collection: Collection, rows: Rows, title: str, job: Job | None = None
-) -> None:
-    """Write PDF, or one HTML file that holds its pictures, as the name says."""
+) -> int:
+    """Write PDF, or one HTML file that holds its pictures, as the name says.
+
+    Return how many pictures are only thumbnails, as their file is away.
+    """
     suffix = checked_suffix(path, ".pdf", ".html")
     if not 0 < len(rows) <= MOST_FIGURES:
         raise DocinspectError(
             tr("A plate holds from 1 to {n} lettrines. Select some first.", n=MOST_FIGURES)
         )
 
+    block_of = block_numbers(collection.catalogue)
+
     def figure(row: int) -> Figure:
-        pixels = images.shrink(collection.pixels(row)[0], _LONGEST)
-        return Figure(
-            images.encode(pixels, quality=90), pixels.shape, caption(collection.catalogue, row)
-        )
+        pixels, is_full = collection.pixels(row)
+        pixels, lines = images.shrink(pixels, _LONGEST), caption(collection.catalogue, row)
+        lines[-1:-1] = [tr("Block {n}", n=block_of[row])] if row in block_of else []
+        return Figure(images.encode(pixels, quality=90), pixels.shape, lines, is_full)
 
     figures = list(in_order(figure, list(rows), job))
     if suffix == ".pdf":
         _write_pdf(path, figures, title)
     else:
         write_page(path, "plate.html", title=title, figures=figures)
+    return sum(not each.is_full for each in figures)
 
 
 def write_images(folder: Path, collection: Collection, rows: Rows, job: Job | None = None) -> int:
@@ -112,8 +121,8 @@ def _write_pdf(path: Path, figures: list[Figure], title: str) -> None:
     heading = ParagraphStyle(
         "heading", fontName=_FONT, fontSize=14, leading=18, alignment=1, spaceAfter=6 * mm
     )
-    small = ParagraphStyle("caption", fontName=_FONT, fontSize=7, leading=9, alignment=1)
-    side = 39 * mm
+    small = ParagraphStyle("caption", fontName=_FONT, fontSize=6.5, leading=8, alignment=1)
+    side = 31 * mm
 
     def picture(figure: Figure) -> Image:
         height, width = (side * each / max(figure.shape[:2]) for each in figure.shape[:2])
@@ -136,9 +145,14 @@ def _write_pdf(path: Path, figures: list[Figure], title: str) -> None:
             [picture(each) for each in line],
             [words(*each) for each in enumerate(line, start + 1)],
         ]
-        story.append(KeepTogether(Table(cells, side + 5 * mm, style=rules)))
+        story.append(KeepTogether(Table(cells, side + 4 * mm, style=rules)))
+
+    def number_page(canvas: Any, document: Any) -> None:
+        canvas.setFont(_FONT, 8)
+        canvas.drawCentredString(document.pagesize[0] / 2, 9 * mm, f"{title} · {document.page}")
+
     with replacing(path) as file:
         margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), 15 * mm)
         SimpleDocTemplate(file, title=title, author="", creator="docinspect", **margins).build(
-            story
+            story, onLaterPages=number_page
         )

@@ -170,7 +170,7 @@ Example = Lettrine | str | Path
 def search(
     collection: Collection,
     *like: Example,
-    unlike: Sequence[Example] = (),
+    unlike: Example | Sequence[Example] = (),
     by: str = DEFAULT_RANKING,
     top: int = 10,
     among: np.ndarray | None = None,
@@ -194,7 +194,7 @@ def search(
             each if isinstance(each, Lettrine) else read_lettrine(Path(each), levels=levels)
             for each in examples
         ]
-        for examples in (like, unlike)
+        for examples in (like, [unlike] if isinstance(unlike, Example) else unlike)
     )
     if not among.any():
         return Results(np.empty(0, int), Scores(np.empty(0)), catalogue)

@@ -36,8 +36,11 @@ def find_repeats(collection: Collection, job: Job | None = None) -> None:
         change.set_records(rows, block=numbers)
 
 
-def repeated_blocks(catalogue: Catalogue) -> list[list[int]]:
-    """Each repeated block's impressions in order of year, the most printed block first."""
+def repeated_blocks(catalogue: Catalogue) -> dict[int, list[int]]:
+    """Each repeated block's impressions in order of year, the most printed block first.
+
+    A block is numbered after the first of its impressions to be indexed, so that it can be cited.
+    """
     found, present = catalogue.sources.records["block"], catalogue.sources.present
     links = [pair for pair, relation in catalogue.pairs.items() if relation == Relation.SAME]
     recorded = len(links)
@@ -66,6 +69,9 @@ def repeated_blocks(catalogue: Catalogue) -> list[list[int]]:
 
     distinct = {id(group): group for group in group_of.values()}.values()
     groups = [sorted((row for row in group if present[row]), key=year) for group in distinct]
-    return sorted(
-        (group for group in groups if len(group) > 1), key=lambda group: (-len(group), min(group))
-    )
+    groups.sort(key=lambda group: (-len(group), min(group, default=0)))
+    return {min(group) + 1: group for group in groups if len(group) > 1}
+
+
+def block_numbers(catalogue: Catalogue) -> dict[int, int]:
+    return {row: number for number, rows in repeated_blocks(catalogue).items() for row in rows}

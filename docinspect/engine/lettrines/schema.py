@@ -6,9 +6,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, fields, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from docinspect.engine.errors import FileError
+from docinspect.engine.files import content_hash, way_to
 from docinspect.engine.lettrines.catalogue import (
     RECORD,
     Catalogue,
@@ -26,38 +29,33 @@ from docinspect.engine.lettrines.lettrine import Lettrine
 from docinspect.engine.lettrines.patterns import Patterns
 from docinspect.engine.lettrines.store import Columns
 
-_FIELDS = RECORD.names or ()
+_NUMBERS = tuple(name for name in RECORD.names or () if name != "path")
 _VECTORS = tuple(field.name for field in fields(Descriptors))
 _DESCRIPTORS = f"descriptors/{MODEL_VERSION}"
-_PROBES = 20  # files to look for when deciding where a folder now is
+_PROBES = 10  # files to look for when deciding where a folder now is
 
 
 def read_catalogue(columns: Columns, home: Path) -> Catalogue:
     """Read all but thumbnails and patterns. `home` is the folder that holds the store."""
-    records = np.zeros(columns.length("images/path"), RECORD)
-    for name in _FIELDS if len(records) else ():
-        stored = f"images/{name}"
-        records[name] = _texts(columns, stored) if name == "path" else columns.read(stored)
+    records = np.zeros(columns.length("images/hash"), RECORD)
+    for name in _NUMBERS if len(records) else ():
+        records[name] = columns.read(f"images/{name}")
+    if len(records):
+        ends = np.flatnonzero(columns.read("paths") == 0)
+        records["path"] = np.array(columns.texts("paths"), object)[
+            np.searchsorted(ends, columns.read("images/path"))
+        ]
     labels = {
-        name: Column(columns.read(f"labels/codes/{n}"), tuple(_texts(columns, f"labels/texts/{n}")))
-        for n, name in enumerate(_texts(columns, "labels/names"))
+        name: Column(columns.read(f"labels/codes/{n}"), tuple(columns.texts(f"labels/texts/{n}")))
+        for n, name in enumerate(columns.texts("labels/names"))
     }
-    relations = _texts(columns, "pairs/relation")
-    pairs = (
-        dict(zip(map(tuple, columns.read("pairs/rows").tolist()), relations, strict=True))
-        if relations
-        else {}
-    )
-    settings = json.loads((_texts(columns, "settings") or ["{}"])[0])
-    described = columns.length(f"{_DESCRIPTORS}/{_VECTORS[0]}")
+    pairs = {(a, b): relation for a, b, relation in map(json.loads, columns.texts("pairs"))}
+    settings = _latest(columns, "settings") or {}
+    described = _VECTORS if columns.length(f"{_DESCRIPTORS}/{_VECTORS[0]}") else ()
     return Catalogue(
         Sources(_folders(columns, home, records), records),
         Vectors(
-            {
-                name: columns.read(f"{_DESCRIPTORS}/{name}").astype(np.float32)
-                for name in _VECTORS
-                if described
-            }
+            {name: columns.read(f"{_DESCRIPTORS}/{name}").astype(np.float32) for name in described}
         ),
         labels,
         {pair: Relation(relation) for pair, relation in pairs.items() if relation},
@@ -86,8 +84,7 @@ def read_patterns(columns: Columns, spans: np.ndarray) -> list[Patterns]:
 
 
 def folders_are_current(columns: Columns, home: Path, folders: Sequence[Folder]) -> bool:
-    stored = zip(_texts(columns, "folders/path"), _texts(columns, "folders/relative"), strict=True)
-    return list(stored) == [_addresses(folder, home) for folder in folders]
+    return (_latest(columns, "folders") or []) == [_address(folder, home) for folder in folders]
 
 
 def with_descriptors(vectors: Vectors, rows: Rows, descriptors: Sequence[Descriptors]) -> Vectors:
@@ -109,11 +106,9 @@ class Change:
         self.catalogue = catalogue
 
     def set_folders(self, folders: Sequence[Folder]) -> None:
-        rows = np.arange(len(folders))
-        addresses = [_addresses(folder, self._home) for folder in folders]
-        self._columns.put("folders/path", rows, _encoded([path for path, _ in addresses]))
-        self._columns.put("folders/relative", rows, _encoded([path for _, path in addresses]))
-        self._columns.put("folders/whole", rows, np.array([folder.whole for folder in folders]))
+        self._columns.append_texts(
+            "folders", [json.dumps([_address(each, self._home) for each in folders])]
+        )
         self._set(sources=replace(self.catalogue.sources, folders=tuple(folders)))
 
     def set_records(self, rows: Rows, **values: object) -> None:
@@ -124,11 +119,14 @@ class Change:
         records = np.concatenate([old, np.zeros(max(rows.max() + 1 - len(old), 0), RECORD)])
         for name, value in values.items():
             records[name][rows] = value
-        for name in _FIELDS if len(records) > len(old) else values:
-            stored = records[name][rows]
-            self._columns.put(
-                f"images/{name}", rows, _encoded(stored) if name == "path" else stored
-            )
+        for name in _NUMBERS:
+            if name in values or len(records) > len(old):
+                self._columns.put(f"images/{name}", rows, records[name][rows])
+        if "path" in values:
+            start = self._columns.length("paths")
+            self._columns.append_texts("paths", records["path"][rows])
+            ends = start + np.flatnonzero(self._columns.read("paths", start) == 0)
+            self._columns.put("images/path", rows, np.append(start, ends[:-1] + 1))
         self._set(sources=replace(self.catalogue.sources, records=records))
 
     def set_lettrines(self, rows: Rows, lettrines: Sequence[Lettrine], **values: object) -> None:
@@ -157,12 +155,12 @@ class Change:
             return
         labels, old = dict(self.catalogue.labels), self.catalogue.column(name)
         if name not in labels:
-            self._columns.append("labels/names", _encoded([name]))
-            self._columns.append(f"labels/texts/{len(labels)}", _encoded(old.texts))
+            self._columns.append_texts("labels/names", [name])
+            self._columns.append_texts(f"labels/texts/{len(labels)}", old.texts)
         number = [*labels, name].index(name)
         texts, code_of = old.texts, old.code_of
         if new := [text for text in dict.fromkeys(text_of.values()) if text not in code_of]:
-            self._columns.append(f"labels/texts/{number}", _encoded(new))
+            self._columns.append_texts(f"labels/texts/{number}", new)
             code_of = code_of | {text: len(texts) + n for n, text in enumerate(new)}
             texts += tuple(new)
         rows, codes = np.fromiter(text_of, int), old.padded(len(self.catalogue))
@@ -176,15 +174,14 @@ class Change:
 
     def set_pairs(self, relations: Mapping[Pair, Relation | None]) -> None:
         if relations:
-            self._columns.append("pairs/rows", np.array(list(relations), np.int32))
-            self._columns.append(
-                "pairs/relation", _encoded([each or "" for each in relations.values()])
+            self._columns.append_texts(
+                "pairs", (json.dumps([int(a), int(b), each]) for (a, b), each in relations.items())
             )
             pairs = {**self.catalogue.pairs, **relations}
             self._set(pairs={pair: relation for pair, relation in pairs.items() if relation})
 
     def set_settings(self, settings: Settings) -> None:
-        self._columns.put("settings", np.array([0]), _encoded([json.dumps(asdict(settings))]))
+        self._columns.append_texts("settings", [json.dumps(asdict(settings))])
         self._set(settings=settings)
 
     def _set(self, **parts: object) -> None:
@@ -199,37 +196,39 @@ class Change:
         return np.column_stack([bounds[:-1], bounds[1:]])
 
 
+def _latest(columns: Columns, name: str) -> Any:
+    return json.loads((columns.texts(name) or ["null"])[-1])
+
+
+def _address(folder: Folder, home: Path) -> dict[str, object]:
+    return {
+        "path": folder.path.as_posix(),
+        "relative": way_to(folder.path, home),
+        "whole": folder.whole,
+    }
+
+
 def _folders(columns: Columns, home: Path, records: np.ndarray) -> tuple[Folder, ...]:
     """Find each folder: it either moved together with the store, or stayed where it was."""
     folders = []
-    addresses = zip(
-        _texts(columns, "folders/path"), _texts(columns, "folders/relative"), strict=True
-    )
-    for number, (absolute, relative) in enumerate(addresses):
-        stayed, moved = Path(absolute), Path(os.path.normpath(home / relative))
-        if moved != stayed:
-            probes = records["path"][records["folder"] == number][:_PROBES]
-            there, here = (
-                sum(os.access(root / path, os.F_OK) for path in probes) for root in (stayed, moved)
-            )
-            stayed = moved if here and here >= there else stayed
-        folders.append(Folder(stayed, bool(columns.read("folders/whole")[number])))
+    for number, address in enumerate(_latest(columns, "folders") or []):
+        place, moved = Path(address["path"]), Path(os.path.normpath(home / address["relative"]))
+        if moved != place:
+            probes = records[records["folder"] == number]
+            probes = probes[:: len(probes) // _PROBES + 1]
+            if _holds(moved, probes) >= max(_holds(place, probes), 1):
+                place = moved
+        folders.append(Folder(place, address["whole"]))
     return tuple(folders)
 
 
-def _addresses(folder: Folder, home: Path) -> tuple[str, str]:
-    relative = folder.path
-    with suppress(ValueError):  # on another drive
-        relative = Path(os.path.relpath(folder.path, home))
-    return folder.path.as_posix(), relative.as_posix()
-
-
-def _encoded(texts: Sequence[str] | np.ndarray) -> np.ndarray:
-    return np.array([text.encode(errors="surrogateescape") for text in texts], object)
-
-
-def _texts(columns: Columns, name: str) -> list[str]:
-    return [text.decode(errors="surrogateescape") for text in columns.texts(name)]
+def _holds(folder: Path, records: np.ndarray) -> int:
+    """How many of these very files are in a folder."""
+    held = 0
+    for path, known in zip(records["path"], records["hash"], strict=True):
+        with suppress(FileError):
+            held += content_hash(folder / path) == known
+    return held
 
 
 def _stacked(descriptors: Sequence[Descriptors]) -> dict[str, np.ndarray]:

@@ -1,7 +1,7 @@
 """The one module that knows HDF5: named, growing columns in a crash-safe file."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,12 +18,11 @@ VERSION = 1
 
 _LIBVER = ("v110", "v110")  # the first layout with checksums on all of its own records
 _CHUNK_BYTES = 32_768
-_TEXTS_AT_ONCE = 8_192  # h5py holds the GIL while it converts them
-_HDF5_FAULTS = (OSError, KeyError, RuntimeError, ValueError, TypeError, OverflowError)
+_HDF5_FAULTS = (OSError, KeyError, RuntimeError, ValueError, TypeError, OverflowError, IndexError)
 
 
 class Columns:
-    """The store's datasets, for the length of one transaction. Texts are `bytes` objects."""
+    """The store's datasets, for the length of one transaction."""
 
     def __init__(self, file: h5py.File) -> None:
         self._file = file
@@ -38,9 +37,16 @@ class Columns:
     def read(self, name: str, start: int = 0, stop: int | None = None) -> np.ndarray:
         return self._dataset(name)[start:stop]
 
-    def texts(self, name: str) -> list[bytes]:
-        starts = range(0, self.length(name), _TEXTS_AT_ONCE)
-        return [text for at in starts for text in self.read(name, at, at + _TEXTS_AT_ONCE)]
+    def texts(self, name: str) -> list[str]:
+        content = self.read(name).tobytes() if self.length(name) else b""
+        return content.decode(errors="surrogateescape").split("\0")[:-1]
+
+    def append_texts(self, name: str, texts: Iterable[str]) -> None:
+        """Each ends with a zero byte. HDF5's own strings cannot be given a checksum."""
+        content = "".join(text.replace("\0", "") + "\0" for text in texts).encode(
+            errors="surrogateescape"
+        )
+        self.append(name, np.frombuffer(content, np.uint8))
 
     def append(self, name: str, values: np.ndarray, *, compress: bool = False) -> int:
         """Add values at a column's end, and return where they start."""
@@ -78,14 +84,14 @@ class Columns:
         self, name: str, like: np.ndarray, length: int, compress: bool = False
     ) -> h5py.Dataset:
         if name not in self._opened and name not in self._file:
-            row, is_text = like.shape[1:], like.dtype == object
+            row = like.shape[1:]
             self._file.create_dataset(
                 name,
                 (0, *row),
-                h5py.string_dtype() if is_text else like.dtype,
+                like.dtype,
                 maxshape=(None, *row),
                 chunks=(max(_CHUNK_BYTES // (like.itemsize * int(np.prod(row))), 1), *row),
-                fletcher32=not is_text,
+                fletcher32=True,
                 **({"shuffle": True, "compression": 1} if compress else {}),
             )
         dataset = self._dataset(name)

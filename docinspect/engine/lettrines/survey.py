@@ -9,7 +9,7 @@ from pathlib import Path
 
 from docinspect.engine import folders
 from docinspect.engine.errors import FileError, system_error
-from docinspect.engine.files import Stamp, content_hash, stamp_of
+from docinspect.engine.files import Stamp, content_hash, is_folder, stamp_of
 from docinspect.engine.lettrines.catalogue import Sources
 from docinspect.engine.lettrines.layouts import read_layout
 from docinspect.engine.lettrines.lettrine import Box
@@ -25,6 +25,7 @@ class Known:
     path: str
     hash: bytes
     stamp: Stamp
+    missing: bool
     rows: list[int]
 
 
@@ -67,7 +68,7 @@ def survey(sources: Sources, paths: Sequence[Path], job: Job) -> Survey:
     below = tuple(path.rstrip(os.sep) + os.sep for path in named if path not in found)
     for known in doubtful:
         file = found.get(known.path)
-        if file and not file.known:
+        if file and not file.known and not known.missing:  # a lost file's name may go to a stranger
             file.known, file.changed = known, True
         elif file or ((known.path in named or known.path.startswith(below)) and _is_gone(known)):
             result.lost.append(known)
@@ -78,9 +79,9 @@ def _look(paths: Sequence[Path], problems: list[FileError], job: Job) -> dict[st
     files: list[Path | os.DirEntry[str]] = []
     layouts: list[Path] = []
     for path in paths:
-        if not path.is_dir():
+        if not is_folder(path):
             files.append(path)
-            layouts += filter(Path.is_file, [path.with_suffix(".xml")])
+            layouts += filter(os.path.isfile, [path.with_suffix(".xml")])
             continue
         for entry in folders.walk(path, job):
             if isinstance(entry, FileError):
@@ -147,7 +148,7 @@ def _known_files(sources: Sources) -> list[Known]:
         if key in files:
             files[key].rows.append(row)
         else:
-            files[key] = Known(*key, (sizes[row], times[row]), [row])
+            files[key] = Known(*key, (sizes[row], times[row]), missing[row], [row])
     return list(files.values())
 
 

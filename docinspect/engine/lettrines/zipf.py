@@ -57,12 +57,12 @@ def _breakpoints(x: np.ndarray, y: np.ndarray) -> tuple[int, int]:
     firsts, seconds = np.arange(gap, n - 2 * gap + 1), np.arange(2 * gap, n - gap + 1)
     heads, tails = error(np.array([0]), firsts), error(seconds, np.array([n]))
     least, best = np.inf, (gap, 2 * gap)
-    for at, first in enumerate(firsts):
+    for at, first in enumerate(firsts.tolist()):
         if heads[at] >= least:  # a longer head only fits worse
             break
         hopeful = at + np.flatnonzero(tails[at:] < least - heads[at])
         if hopeful.size:
-            totals = heads[at] + error(first[None], seconds[hopeful]) + tails[hopeful]
+            totals = heads[at] + error(firsts[[at]], seconds[hopeful]) + tails[hopeful]
             if totals.min() < least:
-                least, best = totals.min(), (int(first), int(seconds[hopeful[totals.argmin()]]))
+                least, best = totals.min(), (first, int(seconds[hopeful[totals.argmin()]]))
     return best

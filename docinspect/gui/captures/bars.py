@@ -85,6 +85,7 @@ class Bars(QWidget):
                 item.setTextAlignment(
                     _VALUE, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
                 )
+        self.retheme()
         self.tree.itemChanged.connect(self._choose)
         for choice in (self.normalisation, self.fusion):
             choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -105,6 +106,10 @@ class Bars(QWidget):
                 gap=4,
             )
         )
+
+    def retheme(self) -> None:
+        for boxed in (self.tree, self.everything):
+            boxed.setPalette(theme.with_clear_boxes())
 
     def show_result(self, result: Result | None, profile: Profile) -> None:
         raw = result.capture.reading.measures if result and result.capture.reading else {}

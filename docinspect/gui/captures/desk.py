@@ -49,6 +49,7 @@ class Desk(Document[Batch, Board]):
         self.request, self.view = Request(), None
         self._scored_for = self._watcher = None
         self.ask()
+        self.run(tr("Checking the files"), Batch.recheck, lambda _: self.score())
 
     def viewer(self, batch: Batch) -> Callable[[Job], Board]:
         return partial(lay_out, batch, self.request, self.view)
@@ -151,12 +152,10 @@ class Desk(Document[Batch, Board]):
     def _follow_settings(self) -> None:
         if (board := self.view) is None:
             return
-        if (
-            wanted := (board.settings.profile.measures, board.settings.framing)
-        ) != self._scored_for:
-            self._scored_for = wanted
-            if board.unscored:
-                self.score()
+        wanted = board.settings.profile.measures, board.settings.framing
+        if self._scored_for not in (None, wanted) and board.unscored:
+            self.score()
+        self._scored_for = wanted
         watched = board.settings.watched if self.file and self.file.writable else None
         if watched != (self._watcher and self._watcher.folder):
             self._watcher = Watcher(watched) if watched else None

@@ -69,6 +69,9 @@ class Handing:
         def work(batch: Batch, job: Job) -> Sequence[FileError] | None:
             if makes_photos:
                 batch.check_outside_watched(target)
+            if batch.writable:  # nothing is handed on unscored, or under another photo's verdict
+                batch.recheck(job)
+                batch.score(job=job)
             return write(target, batch.results(), job)
 
         self._desk.when_saved(

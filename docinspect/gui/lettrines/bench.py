@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QLineEdit, QSlider, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QSlider, QSplitter, QWidget
 
 from docinspect.engine.language import number, tr, tr_count
+from docinspect.engine.lettrines.catalogue import Relation
 from docinspect.engine.lettrines.filtering import Facet, Filter
 from docinspect.gui import memory, theme
 from docinspect.gui.lettrines.card import card, extra_lines
@@ -26,6 +27,9 @@ class Bench(QWidget):
         super().__init__()
         self._study = study
         self._shown: Request | None = None
+        self._places: dict[tuple[Query, str], tuple[int, int | None]] = {}
+        self._is_behind = False
+        self._revisited = -1
         self._thumbnails = Thumbnails(study.bridge)
         self.grid = Grid(self._thumbnails)
         self.facets = Facets()
@@ -70,6 +74,10 @@ class Bench(QWidget):
             lambda example: study.visit(study.request.query.without([example]))
         )
         study.opened.connect(self._start)
+        study.revisited.connect(self._revisit)
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._catch_up)
+        Action(self.search, "", self._leave_search, keys="Esc", local=True)
         study.request_changed.connect(self._show_request)
         study.view_changed.connect(self._show_view)
 
@@ -106,7 +114,7 @@ class Bench(QWidget):
     def _start(self) -> None:
         if collection := self._study.file:
             self._thumbnails.read_from(collection.thumbnails)
-        self._shown = None
+        self._shown, self._places = None, {}
         self.grid.message = ""
         self.grid.show_groups([], None, afresh=True)
         self.inspector.pages.setCurrentIndex(0)
@@ -134,19 +142,49 @@ class Bench(QWidget):
     def _show_view(self) -> None:
         if (view := self._study.view) is None:
             return
-        afresh = self._shown is None or replace(self._shown, cut=None) != replace(
-            view.request, cut=None
-        )
-        self._shown = view.request
+        grid, request = self.grid, replace(view.request, cut=None)
         self.facets.show_view(view)
-        self.grid.message = _why_empty(view)
-        self.grid.show_groups(
-            view.groups,
-            lambda place: card(view, int(self.grid.rows[place]), place),
-            extra_lines(view),
-            afresh=afresh,
+        last, self._shown = self._shown, request
+        # A label may take a lettrine out of the view, but not while its form is being filled in.
+        self._is_behind = (
+            last == request
+            and self.inspector.is_being_typed_in
+            and not any(grid.current in group.rows for group in view.groups)
         )
-        self.count.setText(_summary(view, len(self.grid.rows)))
+        if self._is_behind:
+            self._inspect()
+            return
+        if last and last != request:
+            self._places[last.query, last.order] = grid.verticalScrollBar().value(), grid.current
+        grid.message = _why_empty(view)
+        grid.show_groups(
+            view.groups,
+            lambda place: card(view, int(grid.rows[place]), place),
+            extra_lines(view),
+            afresh=last != request,
+        )
+        if (
+            last
+            and last.query != request.query
+            and (place := self._places.get((request.query, request.order)))
+        ):
+            grid.verticalScrollBar().setValue(place[0])
+            grid.go_to_row(place[1])
+        if self._revisited in grid.rows and self._revisited not in grid.selection:
+            grid.go_to_row(self._revisited)
+        self._revisited = -1
+        self.count.setText(_summary(view, len(grid.rows)))
+
+    def _revisit(self, row: int) -> None:
+        self._revisited = row
+
+    def _leave_search(self) -> None:
+        self.search.clear()
+        self.grid.setFocus()
+
+    def _catch_up(self) -> None:
+        if self._is_behind:
+            self._study.bridge.post(self._show_view)  # after the click that took the focus
 
     def _inspect(self) -> None:
         self.inspector.show_selection(self.grid.selection, self.grid.current)
@@ -173,7 +211,11 @@ def _summary(view: View, shown: int) -> str:
             whole if shown == total else tr("{shown} of {whole}", shown=number(shown), whole=whole)
         )
     if (verified := view.results.scores.alignments) is not None:
-        others = verified.keys() - {each.row for each in view.request.query.like}
+        others = [
+            row
+            for row in verified.keys() - view.asked.values()
+            if view.relation(row) == Relation.SAME
+        ]
         if not others:
             return tr("No other impression of this block was verified. These are only the nearest.")
         return tr_count(
@@ -198,6 +240,10 @@ def _why_empty(view: View) -> str:
             if view.request.filter
             else tr("Drop a folder of initials here to index it.")
         )
+    if view.request.filter and view.request.order != "doubt":
+        return tr("No lettrine passes the filters.")
+    if view.request.order == "pairs":
+        return tr("No pair is recorded yet. Select two lettrines, and compare them.")
     if view.request.order == "block":
         return tr(
             "No repeated block is known. “Find repeated blocks” searches the whole collection."

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPalette, QPen, QPixmap
 
 from docinspect.engine.language import percent, tr
-from docinspect.engine.lettrines.catalogue import Relation
+from docinspect.engine.lettrines.catalogue import RELATION_TITLES, Relation
 from docinspect.engine.lettrines.suggestions import style_title
 from docinspect.gui import theme
 from docinspect.gui.lettrines.view import View
@@ -33,7 +33,9 @@ class Card:
 
 
 def extra_lines(view: View) -> int:
-    return 0 if view.results is None else 2 if view.results.scores.terms else 1
+    if view.results is None:
+        return int(view.request.order in ("block", "pairs"))
+    return 2 if view.results.scores.terms else 1
 
 
 def card(view: View, row: int, place: int) -> Card:
@@ -51,16 +53,23 @@ def card(view: View, row: int, place: int) -> Card:
         figures.append(tr("#{rank}   {score:.3f}", rank=place + 1, score=hit.score))
         if hit.terms:
             figures.append("RL {:.2f}  RS {:.2f}  D {:.2f}".format(*hit.terms))
-        asked = [each.row for each in view.request.query.like if each.row is not None]
-        recorded = {catalogue.pairs.get((min(row, other), max(row, other))) for other in asked} - {
-            None
-        }
-        if row in asked:
+        if row in view.asked.values():
             flag, tone = tr("Query"), "first"
-        elif Relation.SAME in recorded or (hit.same_block and not recorded):
-            flag, tone = tr("Same block"), "good"
-    said = [catalogue.column(name)[row] for name in ("letter", "year")]
-    name = " · ".join(filter(None, [*said, catalogue.sources.name(row)]))
+        elif relation := view.relation(row):
+            flag, tone = (
+                tr(RELATION_TITLES[relation]),
+                "good" if relation == Relation.SAME else "second",
+            )
+    elif view.request.order in ("block", "pairs"):
+        figures.append(
+            " · ".join(filter(None, (catalogue.column(name)[row] for name in ("year", "book"))))
+        )
+    name = " · ".join(
+        filter(
+            None,
+            [catalogue.column("letter")[row], catalogue.sources.name(row).partition("#xywh")[0]],
+        )
+    )
     return Card(int(record["thumbnail"][0]), name, style, confirmed, tuple(figures), flag, tone)
 
 

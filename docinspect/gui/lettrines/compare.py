@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 
 from docinspect.engine.language import percent, phrase, tr
-from docinspect.engine.lettrines.catalogue import Pair, Relation
+from docinspect.engine.lettrines.catalogue import RELATION_TITLES, Pair, Relation
 from docinspect.engine.lettrines.collection import Collection
 from docinspect.engine.lettrines.comparing import SIZE_TOLERANCE, Comparison, compare
 from docinspect.engine.lettrines.edits import Edit
@@ -34,9 +34,9 @@ _MODES = {
 }
 _RELATIONS = {
     _UNDECIDED: (phrase("Undecided"), phrase("Nothing is recorded for this pair.")),
-    Relation.SAME: (phrase("Same block"), phrase("One woodblock printed both.")),
-    Relation.COPY: (phrase("Copy"), phrase("One design, cut on two blocks.")),
-    Relation.DIFFERENT: (phrase("Different"), phrase("The two are unrelated.")),
+    Relation.SAME: (RELATION_TITLES[Relation.SAME], phrase("One woodblock printed both.")),
+    Relation.COPY: (RELATION_TITLES[Relation.COPY], phrase("One design, cut on two blocks.")),
+    Relation.DIFFERENT: (RELATION_TITLES[Relation.DIFFERENT], phrase("The two are unrelated.")),
 }
 
 
@@ -61,6 +61,7 @@ class Compare(Detour):
         self._study = study
         self._compared: _Compared | None = None
         self._captions = Line(), Line()
+        self._legend = Label(tone="quiet")
         self._phase = 0
         self._timer = QTimer(self, interval=_FLICKER)
         self._timer.timeout.connect(self._flick)
@@ -70,7 +71,7 @@ class Compare(Detour):
         words = column(self.finding, self.warning, gap=2)
         self.lay_out(
             tr("Compare"),
-            [self.mode],
+            [self._legend, self.mode],
             views,
             row(*self._captions),
             row(words, self._recording, grow=words),
@@ -114,6 +115,7 @@ class Compare(Detour):
         }[mode]
         for line, tone in zip(self._captions, tones, strict=True):
             line.set_tone(tone)
+        self._legend.setText(tr(_MODES[mode][1]))
         if mode == "flicker":
             self._timer.start()
         else:

@@ -1,5 +1,6 @@
 """The paper's two curves for the query and the selected lettrine, and the patterns kept."""
 
+import html
 from collections.abc import Mapping
 
 import numpy as np
@@ -13,7 +14,7 @@ from docinspect.engine.lettrines.evaluation import CUTS
 from docinspect.gui import theme
 from docinspect.gui.lettrines.glyphs import Glyphs
 from docinspect.gui.widgets.parts import Label, Line, column, row
-from docinspect.gui.widgets.plot import Plot
+from docinspect.gui.widgets.plot import Plot, picture_of
 
 _POINTS = 300
 _TONES = ("first", "second")
@@ -40,10 +41,11 @@ class CurvesPanel(QWidget):
                 " Dashes are that line; dots are the fit in three segments."
             )
         )
-        self.weights.plotItem.setLogMode(x=True)
+        self.weights.set_logarithmic("bottom", 1)
         self.weights.plotItem.setYRange(0, 1, padding=0.04)
         self.weights.add_legend((-1, 1))
-        self.zipf.plotItem.setLogMode(x=True, y=True)
+        self.zipf.set_logarithmic("bottom", 1)
+        self.zipf.set_logarithmic("left", 2)
         self.zipf.add_legend((-1, 1))
         self.line = pg.InfiniteLine(
             angle=0,
@@ -95,7 +97,10 @@ class CurvesPanel(QWidget):
                 continue
             ranks = np.unique(np.geomspace(1, len(curves.weights), _POINTS).round().astype(int))
             self.weights.line(
-                ranks, curves.weights[ranks - 1] / (curves.weights[0] or 1), tone, title
+                ranks,
+                curves.weights[ranks - 1] / (curves.weights[0] or 1),
+                tone,
+                html.escape(title),
             )
             law = curves.zipf.whole
             formula = (
@@ -112,3 +117,19 @@ class CurvesPanel(QWidget):
                 if fit:
                     ends = np.array([fit.first_rank, fit.last_rank])
                     self.zipf.line(ends, fit.at(ends), tone, style=style, width=1.2)
+
+
+def figure_of(curves: Mapping[str, Curves], cut: float, *, svg: bool) -> bytes:
+    """The two plots drawn afresh for print: on white, and of one size whatever the window's."""
+    with theme.on_paper():
+        panel = CurvesPanel()
+        panel.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        panel.resize(640, 820)
+        panel.show_curves(curves)
+        panel.show_cut(cut)
+        panel.show()
+        panel.grab()  # ranges and labels settle as it is first drawn
+        picture = picture_of([panel.weights, panel.zipf], svg)
+    panel.close()
+    panel.deleteLater()
+    return picture

@@ -35,12 +35,13 @@ class Facets(QTreeWidget):
         self.setIndentation(12)
         self.setUniformRowHeights(True)
         self.setMinimumWidth(170)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.retheme()
         self.itemChanged.connect(self._tick)
         self.itemExpanded.connect(lambda heading: self._unfold(heading, True))
         self.itemCollapsed.connect(lambda heading: self._unfold(heading, False))
@@ -60,6 +61,11 @@ class Facets(QTreeWidget):
                 self.headings = {facet: self._heading(facet) for facet in facets}
             for facet in facets:
                 self._fill(view, facet)
+
+    def retheme(self) -> None:
+        self.setPalette(theme.with_clear_boxes())
+        if self._view:
+            self.show_view(self._view)
 
     def value_of(self, item: QTreeWidgetItem | None) -> tuple[Facet, str] | None:
         for facet, heading in self.headings.items():

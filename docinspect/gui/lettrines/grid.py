@@ -70,11 +70,14 @@ class Grid(QAbstractScrollArea):
         afresh: bool,
     ) -> None:
         """Unless `afresh`, keep the selection; if it has all gone, select what replaced it."""
-        selection, current, place = self.selection, self.current, self._current
+        before, selection, current, place = self.rows, self.selection, self.current, self._current
         self._groups, self.card_at, self._extra_lines = groups, card_at, extra_lines
         self.rows = np.concatenate([np.empty(0, int), *(group.rows for group in groups)])
-        self._selected = np.isin(self.rows, selection[: 0 if afresh else None])
-        self._current = self._anchor = int(np.append(np.flatnonzero(self.rows == current), -1)[0])
+        if afresh or not np.array_equal(self.rows, before):
+            self._selected = np.isin(self.rows, selection[: 0 if afresh else None])
+            self._current = self._anchor = int(
+                np.append(np.flatnonzero(self.rows == current), -1)[0]
+            )
         self._lay_out()
         if afresh:
             self._current = self._anchor = -1
@@ -114,8 +117,12 @@ class Grid(QAbstractScrollArea):
         """Select the lettrine after those selected."""
         self.go_to(int(np.flatnonzero(self._selected).max(initial=-1)) + 1)
 
-    def select_all(self) -> None:
-        self._selected[:] = True
+    def go_to_row(self, row: int | None) -> None:
+        for place in np.flatnonzero(self.rows == row)[:1].tolist():
+            self.go_to(place)
+
+    def select_all(self, selected: bool = True) -> None:
+        self._selected[:] = selected
         self._announce()
 
     def box_of(self, place: int) -> QRect:
@@ -165,7 +172,7 @@ class Grid(QAbstractScrollArea):
                 painter.drawText(
                     line,
                     Qt.AlignmentFlag.AlignBottom,
-                    f"{group.title}  ·  {number(len(group.rows))}",
+                    f"{group.title}  ({number(len(group.rows))})",
                 )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -174,8 +181,7 @@ class Grid(QAbstractScrollArea):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         place = self._place_at(event)
         if place is None:
-            self._selected[:] = False
-            self._announce()
+            self.select_all(False)
         elif event.button() == Qt.MouseButton.LeftButton or not self._selected[place]:
             self.go_to(place, event.modifiers())
 
@@ -197,6 +203,8 @@ class Grid(QAbstractScrollArea):
         }
         if target := targets.get(_Key(event.key())):
             self.go_to(target(), event.modifiers() & _Modifier.ShiftModifier)
+        elif event.key() == _Key.Key_Escape:
+            self.select_all(False)
         elif event.matches(QKeySequence.StandardKey.SelectAll):
             self.select_all()
         elif event.text().isalpha() and not event.modifiers() & (

@@ -44,6 +44,7 @@ class Inspector(QSplitter):
         self.name, self.facts = Line(bold=True), Line(tone="quiet")
         self.pages = QTabWidget()
         self.curves: CurvesPanel | None = None
+        self.named_curves: dict[str, Curves] = {}
         self._study, self._form = study, form
         self._subject: object = ()
         self._curves_of: object = None
@@ -103,6 +104,10 @@ class Inspector(QSplitter):
         self._subject = subject
 
     @property
+    def is_being_typed_in(self) -> bool:
+        return self._form.isAncestorOf(self.window().focusWidget() or self)
+
+    @property
     def example(self) -> Example | None:
         return self._shown.example if self._shown else None
 
@@ -156,6 +161,7 @@ class Inspector(QSplitter):
         collection = study.file
 
         def show(found: dict[str, Curves]) -> None:
+            self.named_curves = {examples[title].name: each for title, each in found.items()}
             curves_panel.show_curves(found)
             curves_panel.show_cut(study.cut)
 

@@ -1,5 +1,6 @@
 """The actions that make, open and fill a collection, and keep it in step with its files."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -123,8 +124,11 @@ class Keeping:
             tr("Nothing has changed.") if report.unchanged else tr("No image was found there.")
         )
         news = " ".join(text for count, text in counts if count) or nothing
+        problems = [
+            each for each in report.problems if not report.missing or os.path.lexists(each.path)
+        ]
         self._tab.conclude(
-            news, report.problems, (tr("Find them…"), self._relink) if report.missing else None
+            news, problems, (tr("Find them…"), self._relink) if report.missing else None
         )
 
     def _check_files(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QStringListModel, Qt, QTimer, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QComboBox,
     QCompleter,
@@ -16,9 +16,10 @@ from PySide6.QtWidgets import (
 )
 
 from docinspect.engine.language import percent, tr
+from docinspect.engine.lettrines.catalogue import OFFERED_COLUMNS
 from docinspect.engine.lettrines.suggestions import style_named, style_title
 from docinspect.gui import theme
-from docinspect.gui.lettrines.titles import OFFERED_COLUMNS, column_title
+from docinspect.gui.lettrines.titles import column_title
 from docinspect.gui.lettrines.view import View
 from docinspect.gui.widgets.parts import Label, Line, column, row, tool, tooltip
 
@@ -53,6 +54,7 @@ class LabelForm(QWidget):
         self.styles.installEventFilter(self)
         self._add_field("style", self.styles.lineEdit() or QLineEdit(), self.styles)
         self._suggestion, self._confirm = Line(tone="quiet"), tool(confirm, flat=False)
+        self._confirm.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Space does it, in the grid
         self._form.addRow("", row(self._suggestion, self._confirm, grow=self._suggestion))
         self._add_field("letter", QLineEdit())
         self._add_field("book", QLineEdit())
@@ -62,6 +64,10 @@ class LabelForm(QWidget):
         self.setLayout(column(self._form, row(tool(add_column), None), None, margin=theme.GAP))
         self._add_fields(OFFERED_COLUMNS)
         self.setEnabled(False)
+        for keys, slot in (("Esc", self._cancel), ("Ctrl+Return", self._finish)):
+            QShortcut(
+                QKeySequence(keys), self, context=Qt.ShortcutContext.WidgetWithChildrenShortcut
+            ).activated.connect(slot)
 
     def show_rows(self, view: View, rows: np.ndarray) -> None:
         if not np.array_equal(rows, self._rows):
@@ -192,6 +198,12 @@ class LabelForm(QWidget):
     def _choose_style(self) -> None:
         self._touch("style")
         self._finish()
+
+    def _cancel(self) -> None:
+        name, self._unsaved = self._unsaved, None
+        if name and self._view:
+            self._show_field(self._view, name)
+        self.finished.emit()
 
     def _finish(self) -> None:
         self.commit()

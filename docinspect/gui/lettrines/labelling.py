@@ -1,5 +1,6 @@
 """The actions that edit the selected lettrines."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -7,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
-from docinspect.engine.language import tr
-from docinspect.engine.lettrines.catalogue import Catalogue
+from docinspect.engine.language import number, tr, tr_count
+from docinspect.engine.lettrines.catalogue import Catalogue, typed_dpi
 from docinspect.engine.lettrines.edits import Edit, labelling, labelling_all, own_column
 from docinspect.engine.lettrines.filtering import BuiltIn, rows_in_folder
 from docinspect.engine.lettrines.labels import RESERVED_COLUMNS, labels_from_subfolders
@@ -17,14 +18,15 @@ from docinspect.gui.lettrines.bench import Bench
 from docinspect.gui.lettrines.label_form import LabelForm
 from docinspect.gui.lettrines.study import Study
 from docinspect.gui.lettrines.titles import column_title
+from docinspect.gui.tab import Tab
 from docinspect.gui.widgets.parts import Action
 
 _STYLE_KEYS = "123456789"
 
 
 class Labelling:
-    def __init__(self, study: Study, bench: Bench) -> None:
-        self._study, self._bench, self._grid = study, bench, bench.grid
+    def __init__(self, tab: Tab, study: Study, bench: Bench) -> None:
+        self._tab, self._study, self._bench, self._grid = tab, study, bench, bench.grid
         grid = bench.grid
         self.confirm = Action(
             grid,
@@ -79,19 +81,39 @@ class Labelling:
         study.closing.connect(self.form.forget)
 
     def label(self, rows: np.ndarray, column: str, text: str) -> None:
-        if len(rows):
-            self._study.edit(
-                tr("Label"), lambda catalogue: labelling_all(catalogue, rows.tolist(), column, text)
+        if column == "dpi" and text.strip() and not typed_dpi(text):
+            self._tab.notice.warn(tr("A resolution is a number of dots per inch, such as 300."))
+            self._study.refresh()
+        elif len(rows):
+            self._edit(
+                tr("Label"),
+                rows,
+                lambda catalogue: labelling_all(catalogue, rows.tolist(), column, text),
             )
+            self._tell_of_many(
+                rows,
+                tr(
+                    "{column} was changed on {n} lettrines.",
+                    column=column_title(column),
+                    n=number(len(rows)),
+                ),
+            )
+
+    def _edit(self, title: str, rows: np.ndarray, make: Callable[[Catalogue], Edit]) -> None:
+        self._study.edit(title, make, int(rows[0]))
+
+    def _tell_of_many(self, rows: np.ndarray, news: str) -> None:
+        """Some of them may be out of sight."""
+        if len(rows) > 1 and self._study.file and self._study.file.writable:
+            self._tab.offer_undo(news)
 
     def _type_labels(self) -> None:
         self._bench.inspector.pages.setCurrentIndex(0)
         self.form.edit("style")
 
-    def _set_style(self, number: int) -> None:
-        if (view := self._study.view) and len(rows := self._grid.selection):
-            self.label(rows, "style", view.styles[number])
-            self._go_on()
+    def _set_style(self, place: int) -> None:
+        if view := self._study.view:
+            self.label(self._grid.selection, "style", view.styles[place])
 
     def _confirm(self) -> None:
         if (view := self._study.view) and len(rows := self._grid.selection):
@@ -113,20 +135,28 @@ class Labelling:
                 )
 
             if len(guessed):
-                self._study.edit(tr("Confirm"), confirming)
-            self._go_on()
-
-    def _go_on(self) -> None:
-        """After one lettrine comes the next; several stay selected, for their other labels."""
-        if len(self._grid.selection) == 1:
-            self._grid.go_on()
+                self._edit(tr("Confirm"), guessed, confirming)
+                self._tell_of_many(
+                    guessed, tr("{n} suggestions were confirmed.", n=number(len(guessed)))
+                )
+            if len(rows) == 1:  # several stay selected, for their other labels
+                self._grid.go_on()
 
     def _remove(self, rows: np.ndarray, removed: bool) -> None:
         if len(rows):
-            self._study.edit(
+            self._edit(
                 tr("Remove") if removed else tr("Restore"),
+                rows,
                 lambda _: Edit(removed=dict.fromkeys(rows.tolist(), removed)),
             )
+            if removed and self._study.file and self._study.file.writable:
+                self._tab.offer_undo(
+                    tr_count(
+                        "{n} lettrine was removed. Its file is untouched.",
+                        "{n} lettrines were removed. Their files are untouched.",
+                        len(rows),
+                    )
+                )
 
     def _offer_folder_removal(self, point: QPoint) -> None:
         facets, view = self._bench.facets, self._study.view
@@ -143,17 +173,17 @@ class Labelling:
             menu.popup(facets.viewport().mapToGlobal(point))
 
     def _from_subfolders(self, column: str) -> None:
-        rows = self._grid.selection if len(self._grid.selection) > 1 else self._grid.rows
+        rows = self._grid.selection if len(self._grid.selection) else self._grid.rows
         self._study.edit(
             tr("Label"), lambda catalogue: labels_from_subfolders(catalogue, column, rows.tolist())
         )
 
     def _name_styles(self) -> None:
         styles = self._study.view.styles if self._study.view else []
-        for number, action in enumerate(self._style_actions):
-            action.setVisible(number < len(styles))
+        for place, action in enumerate(self._style_actions):
+            action.setVisible(place < len(styles))
             action.setText(
-                style_title(styles[number]).replace("&", "&&") if number < len(styles) else ""
+                style_title(styles[place]).replace("&", "&&") if place < len(styles) else ""
             )
 
     def _add_style(self) -> None:

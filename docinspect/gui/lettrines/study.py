@@ -92,9 +92,9 @@ class Study(Document[Collection, View]):
                 found,
             )
 
-    def edit(self, title: str, make: Callable[[Catalogue], Edit]) -> None:
+    def edit(self, title: str, make: Callable[[Catalogue], Edit], row: int | None = None) -> None:
         if collection := self.file:
-            self.push(title, partial(apply, collection), lambda: make(collection.catalogue))
+            self.push(title, partial(apply, collection), lambda: make(collection.catalogue), row)
 
     def edit_settings(self, title: str, **changes: Any) -> None:
         self.edit(title, lambda catalogue: Edit(settings=replace(catalogue.settings, **changes)))

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
+from docinspect.engine.files import is_folder
 from docinspect.engine.language import tr
 from docinspect.engine.lettrines.collection import Collection
 from docinspect.engine.lettrines.lettrine import WHOLE, Box
@@ -38,7 +39,7 @@ class LettrinesTab(Tab):
         self.study = study = Study(self.bridge, self.undo_stack)
         self.bench = bench = Bench(study)
         self.keeping = keeping = Keeping(self, study)
-        self.labelling = Labelling(study, bench)
+        self.labelling = Labelling(self, study, bench)
         self.transfers = Transfers(self, study, bench)
         self._make_actions()
         self._make_menus()
@@ -89,7 +90,7 @@ class LettrinesTab(Tab):
         others = [
             path for path in paths if path not in tables and path.suffix.lower() != ".xml"
         ] or ([] if tables else paths)
-        if len(others) > MOST_EXAMPLES or any(path.is_dir() for path in others):
+        if len(others) > MOST_EXAMPLES or any(map(is_folder, others)):
             self.keeping.index(others)
         elif others:
             self.study.search_files(others, then=self._follow_drop)
@@ -233,7 +234,12 @@ class LettrinesTab(Tab):
                 keeping.method,
             ],
         }
-        self.unlisted_keys = [("A … Z", tr("Set the letter")), ("Ctrl+A", tr("Select all"))]
+        self.unlisted_keys = [
+            ("A … Z", tr("Set the letter")),
+            ("1 … 9", tr("Set the style")),
+            ("Esc", tr("Select nothing")),
+            ("Ctrl+A", tr("Select all")),
+        ]
         self._context_menu = filled(
             QMenu(self),
             [self.search, self.more, self.less, self.compare, self.show_page, None, *self._editing],
@@ -343,14 +349,19 @@ class LettrinesTab(Tab):
         if isinstance(cutter := self.detour, Cutter) and (view := self.study.view):
             self.bridge.ask(
                 "cuts",
-                lambda job: view.catalogue.sources.cuts_from(cutter.path),
+                lambda job: [
+                    box for box in view.catalogue.sources.lettrines_of(cutter.path) if box != WHOLE
+                ],
                 cutter.while_here(cutter.show_cuts),
             )
 
     def _compare(self) -> None:
         rows = self.bench.grid.selection.tolist()
         if collection := self.study.file:
-            first = rows[0] if len(rows) == 2 else self.study.request.query.like[0]
+            like, view = self.study.request.query.like, self.study.view
+            first = (
+                rows[0] if len(rows) == 2 else view.asked.get(like[0], like[0]) if view else like[0]
+            )
             self.take_detour(Compare(self.study, collection, first, rows[-1]))
 
     def _find_repeats(self) -> None:

@@ -2,8 +2,6 @@
 
 from docinspect.engine.language import phrase, tr
 
-OFFERED_COLUMNS = ("year", "printer", "shelfmark", "folio", "dpi")
-
 _TITLES = {
     "style": phrase("Style"),
     "letter": phrase("Letter"),

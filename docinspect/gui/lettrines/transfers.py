@@ -1,6 +1,7 @@
 """The actions that bring labels in, and take tables, plates, images and curves out."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -54,6 +55,12 @@ class Transfers:
             news = tr_count(
                 "{n} lettrine was matched.", "{n} lettrines were matched.", found.matched
             )
+            if found.replaced:
+                news += " " + tr_count(
+                    "{n} of your labels was replaced.",
+                    "{n} of your labels were replaced.",
+                    found.replaced,
+                )
             if found.unused:
                 unused = tr_count(
                     "{n} row was not used.", "{n} rows were not used.", len(found.unused)
@@ -63,7 +70,7 @@ class Transfers:
                     f"{news} {unused}", (tr("Line"), tr("File"), tr("Cause")), rows
                 )
             else:
-                self._tab.notice.tell(news)
+                self._tab.offer_undo(news)
 
         def work(collection: Collection, job: Job) -> Import:
             collection.check_writable()
@@ -85,14 +92,25 @@ class Transfers:
         )
 
     def _export(
-        self, target: Path | None, write: Callable[[Path, Collection, Job], object]
+        self, target: Path | None, write: Callable[[Path, Collection, Job], int | None]
     ) -> None:
-        if target:
-            self._study.run(
-                tr("Exporting"),
-                lambda collection, job: write(target, collection, job),
-                lambda _: self._tab.tell_saved(target),
-            )
+        """`write` returns how many of its pictures are only thumbnails."""
+        if target is None:
+            return
+
+        def written(reduced: int | None) -> None:
+            self._tab.tell_saved(target)
+            if reduced:
+                warning = tr_count(
+                    "{n} picture is only a thumbnail, as its file is missing.",
+                    "{n} pictures are only thumbnails, as their files are missing.",
+                    reduced,
+                )
+                self._tab.notice.warn(f"{self._tab.notice.message.text()} {warning}")
+
+        self._study.when_saved(
+            lambda: self._study.run(tr("Exporting"), partial(write, target), written)
+        )
 
     def _table(self, rows: np.ndarray | None) -> None:
         results = None if rows is None or self._study.view is None else self._study.view.results
@@ -123,22 +141,21 @@ class Transfers:
         )
 
     def _curves(self) -> None:
-        from docinspect.gui.widgets.plot import picture_of
+        from docinspect.gui.lettrines.curves_panel import figure_of
 
-        self._bench.inspector.turn_to_curves()
+        inspector = self._bench.inspector
+        inspector.turn_to_curves()
         path = pickers.new_file(
             self._tab,
             tr("Export the curves"),
             tr("Curves"),
             {"SVG": ".svg", "PNG": ".png", "CSV": ".csv"},
         )
-        if path is None or (shown := self._bench.inspector.curves) is None:
+        if path is None:
             return
-        curves, suffix = shown.curves, path.suffix.lower()
+        curves, suffix = inspector.named_curves, path.suffix.lower()
         picture = (
-            b""
-            if suffix == ".csv"
-            else picture_of([shown.weights, shown.zipf], svg=suffix == ".svg")
+            b"" if suffix == ".csv" else figure_of(curves, self._study.cut, svg=suffix == ".svg")
         )
 
         def write(job: Job) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from docinspect.engine.lettrines.catalogue import Catalogue
+from docinspect.engine.lettrines.catalogue import Catalogue, Relation
 from docinspect.engine.lettrines.collection import Collection
 from docinspect.engine.lettrines.edits import known_styles
 from docinspect.engine.lettrines.filtering import Filter, Filtered, narrow
@@ -12,7 +12,7 @@ from docinspect.engine.lettrines.orders import ORDERS, Group
 from docinspect.engine.lettrines.rankings import DEFAULT_RANKING, Results, search
 from docinspect.engine.lettrines.suggestions import Suggestions, suggest
 from docinspect.engine.workers import Job
-from docinspect.gui.lettrines.query import Query
+from docinspect.gui.lettrines.query import Example, Query
 
 MOST_RESULTS = 1_000
 
@@ -36,6 +36,15 @@ class View:
     filtered: Filtered
     groups: list[Group]
     results: Results | None
+    asked: dict[Example, int]
+    """The row of each wanted example that is itself in the collection."""
+
+    def relation(self, row: int) -> Relation | None:
+        """To the query: as the user recorded it, or else as the ranking verified it."""
+        pairs = ((min(row, other), max(row, other)) for other in self.asked.values())
+        recorded = next(filter(None, map(self.catalogue.pairs.get, pairs)), None)
+        is_verified = self.results is not None and row in (self.results.scores.alignments or ())
+        return recorded or (Relation.SAME if is_verified else None)
 
 
 def look(collection: Collection, request: Request, last: View | None, job: Job) -> View:
@@ -60,7 +69,16 @@ def look(collection: Collection, request: Request, last: View | None, job: Job) 
             job=job,
         )
         groups = [Group("", results.rows)]
-    return View(request, catalogue, suggestions, known_styles(catalogue), filtered, groups, results)
+    rows = {
+        each: catalogue.sources.lettrines_of(each.path).get(each.box)
+        if each.row is None
+        else each.row
+        for each in request.query.like
+    }
+    asked = {each: row for each, row in rows.items() if row is not None}
+    return View(
+        request, catalogue, suggestions, known_styles(catalogue), filtered, groups, results, asked
+    )
 
 
 def _still_valid(

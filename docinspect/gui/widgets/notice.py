@@ -36,6 +36,10 @@ class Notice(QWidget):
     def warn(self, text: str, offer: Offer | None = None) -> None:
         self._show(text, offer, "alert-outline", "doubt")
 
+    def withdraw(self, offer: Offer) -> None:
+        if self._offered is offer:
+            self.hide()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -41,6 +41,14 @@ class Plot(pg.PlotWidget):
             self.plotItem.getAxis(side).setPen(theme.text(90))
             self.plotItem.getAxis(side).setTextPen(theme.tone("quiet"))
 
+    def set_logarithmic(self, side: str, decades_apart: int) -> None:
+        """Only powers of ten are marked: the others would overprint."""
+        self.plotItem.setLogMode(**{"x" if side == "bottom" else "y": True})
+        powers = range(0, 10, decades_apart)
+        self.plotItem.getAxis(side).setTicks(
+            [[(n, str(10**n) if n < 4 else f"10{'⁴⁵⁶⁷⁸⁹'[n - 4]}") for n in powers]]
+        )
+
     def add_legend(self, offset: tuple[int, int]) -> None:
         self.plotItem.addLegend(
             offset=offset, labelTextColor=theme.tone("quiet"), labelTextSize="8pt", verSpacing=-9

@@ -52,7 +52,7 @@ def test_a_decision_outlives_a_touch_but_not_a_retake_under_the_same_name(batch,
     batch.add([photos])
     assert batch.captures[SHARP].decision.reason == "fine"
     shutil.copy(photos / "blurred.jpg", photos / "sharp.jpg")
-    batch.add([photos])
+    batch.recheck()
     assert (batch.captures[SHARP].decision, batch.unscored()) == (None, [SHARP])
 
 
@@ -107,7 +107,7 @@ def _run(path, statement):
     [
         (lambda path: _run(path, "PRAGMA user_version = 2"), "newer version"),
         (lambda path: _run(path, "PRAGMA application_id = 7"), "not a docinspect batch"),
-        (lambda path: _run(path, "UPDATE captures SET reading = '{'"), "damaged"),
+        (lambda path: _run(path, "UPDATE captures SET turns = 2"), "damaged"),
         (lambda path: os.truncate(path, 5000), "damaged"),
         (lambda path: os.truncate(path, 0), "not a docinspect batch"),
     ],

@@ -11,7 +11,7 @@ from docinspect.engine.errors import FileError
 from docinspect.engine.lettrines.collection import Collection
 from docinspect.engine.lettrines.edits import Edit, apply
 from docinspect.engine.lettrines.rankings import search
-from tests.drawn import COUNT, row_of
+from tests.drawn import COUNT, row_of, write_image
 
 NOTE = Edit({"notes": {0: "worn"}})
 
@@ -21,8 +21,8 @@ def test_at_rest_it_is_one_file_that_plain_h5py_reads(store):
         apply(collection, NOTE)
     assert sorted(path.name for path in store.parent.iterdir()) == ["initials", "initials.h5"]
     with h5py.File(store) as file:
-        assert file["images/path"].asstr()[0] == "crible/A.jpg"
-        assert file["labels/texts/0"].asstr()[file["labels/codes/0"][0]] == "worn"
+        assert bytes(file["paths"][:]).startswith(b"crible/A.jpg\0")
+        assert bytes(file["labels/texts/0"][:]).split(b"\0")[file["labels/codes/0"][0]] == b"worn"
 
 
 def test_saving_a_label_changes_the_file_in_place(collection):
@@ -83,7 +83,7 @@ def _foreign(path):
 
 def _scrambled(path):
     with h5py.File(path) as file:
-        place = file["images/hash"].id.get_chunk_info(0).byte_offset
+        place = file["paths"].id.get_chunk_info(0).byte_offset
     with path.open("r+b") as file:
         file.seek(place)
         file.write(b"????")
@@ -142,3 +142,11 @@ def test_it_finds_its_images_whether_they_moved_with_it_or_stayed(store, tmp_pat
         assert row_of(collection, str(moved / "initials" / "crible" / "A.jpg")) == 0
     with Collection(shutil.move(moved / store.name, tmp_path)) as collection:
         assert collection.catalogue.sources.path(0) == moved / "initials" / "crible" / "A.jpg"
+
+
+def test_moved_alone_it_does_not_adopt_strangers_of_the_same_names(store, initials, tmp_path):
+    Collection(store).close()
+    for path in initials.rglob("*.jpg"):
+        write_image(tmp_path / "other" / "initials" / path.relative_to(initials))
+    with Collection(shutil.move(store, tmp_path / "other")) as collection:
+        assert collection.catalogue.sources.folders[0].path == initials

@@ -52,8 +52,8 @@ class Collections(RuleBasedStateMachine):
         seed = next(self.seeds)
         write_image(self.home / "images" / name, noise(seed, SHAPE))
         os.utime(self.home / "images" / name, (seed, seed))
-        if row := self.row_at(name):
-            row[1:] = seed, False
+        if (row := self.row_at(name)) and not row[2]:
+            row[1] = seed
         else:
             self.rows.append([name, seed, False])
         index(self.collection, [self.home / "images"])

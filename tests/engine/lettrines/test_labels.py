@@ -75,12 +75,13 @@ def test_doubtful_rows_are_listed_and_never_guessed(collection, initials, tmp_pa
         "A.jpg,ambiguous",
         "Z.jpg,absent",
         "elsewhere/one.png,another folder",
+        "C:\\elsewhere\\one.png,and again",
         "plain/B.jpg,this",
         "plain/B.jpg,that",
         "plain/M.jpg,used",
     ]
     found = imported(collection, tmp_path, "\n".join(["file,book", *rows]))
-    assert [each.line for each in found.unused] == [2, 3, 4, 5, 6]
+    assert [each.line for each in found.unused] == [2, 3, 4, 5, 6, 7]
     assert collection.catalogue.column("book").counts(collection.catalogue.sources.present) == {
         "": COUNT,
         "used": 1,

@@ -108,9 +108,9 @@ def test_repeats_are_found_ordered_by_year_and_overruled_by_the_user(collection,
     )
     find_repeats(collection)
     apply(collection, Edit({"year": {first: "c. 1540", COUNT: "1512?"}}))
-    assert repeated_blocks(collection.catalogue) == [[COUNT, first]]
+    assert repeated_blocks(collection.catalogue) == {first + 1: [COUNT, first]}
     apply(collection, Edit(pairs={(first, COUNT): Relation.COPY, (5, 6): Relation.SAME}))
-    assert repeated_blocks(collection.catalogue) == [[5, 6]]
+    assert repeated_blocks(collection.catalogue) == {6: [5, 6]}
 
 
 def test_a_crack_is_all_that_shows_in_colour_between_two_impressions(collection):

@@ -71,10 +71,14 @@ class Inputs:
         """A folder of `count` links to some files, in turn."""
         folder = self.work / f"{name}-{count}"
         if not folder.exists():
+            copies: dict[Path, Path] = {}  # a new link would change the stamp of an indexed file
             for number, file in zip(range(count), itertools.cycle(files)):
                 link = folder / f"{number // _PER_FOLDER:03}" / f"{number:06}{file.suffix}"
                 link.parent.mkdir(parents=True, exist_ok=True)
-                link.hardlink_to(file)
+                if file in copies:
+                    link.hardlink_to(copies[file])
+                else:
+                    copies[file] = shutil.copy(file, link)
         return folder
 
     def fresh(self, name: str) -> Path:

@@ -45,7 +45,7 @@ def build(inputs: Inputs, store: Path, count: int) -> None:
         for start in range(0, count, _AT_ONCE):
             rows = range(start, min(start + _AT_ONCE, count))
             which = [row % len(files) for row in rows]
-            sizes, times = zip(*(stamp_of(files[each]) for each in which), strict=True)
+            sizes, times = zip(*(stamp_of(folder / paths[row]) for row in rows), strict=True)
             with collection.changing() as change:
                 change.set_folders([Folder(folder, True)])
                 lettrines = [varied(originals[each]) for each in which]
