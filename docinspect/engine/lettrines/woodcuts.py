@@ -57,9 +57,7 @@ def cut_block(manner: Manner, letter: str, rng: np.random.Generator) -> Grey:
     else:
         block = cv2.max(cv2.subtract(block, halo), shape)
     if manner.rules:
-        block = cv2.copyMakeBorder(
-            block[edge:-edge, edge:-edge], *[edge] * 4, cv2.BORDER_CONSTANT, value=_PAPER
-        )
+        block[:edge] = block[-edge:] = block[:, :edge] = block[:, -edge:] = _PAPER
     for rule in range(manner.rules):
         inset = edge - 11 * rule
         cv2.rectangle(block, (inset, inset), (SIDE - inset, SIDE - inset), _INK, 3 + rule)
