@@ -17,11 +17,11 @@ POOR, GOOD = 0.7, 0.9
 
 def score_folder(folder: Path) -> None:
     rows = read_table(folder / "labels.csv", ["file", "document", "accuracy"]).rows
-    results = [assess(folder / row["file"]) for row in rows]
-    truth = np.array([float(row["accuracy"]) for row in rows])
+    results = [assess(folder / row.cells["file"]) for row in rows]
+    truth = np.array([float(row.cells["accuracy"]) for row in rows])
     verdicts = np.array([result.verdict for result in results])
     predicted = [result.accuracy or 0 for result in results]
-    found = agreement(predicted, truth, [row["document"] for row in rows])
+    found = agreement(predicted, truth, [row.cells["document"] for row in rows])
     print(
         f"{folder.name}: pooled LCC {found.pooled_lcc:.3f}, median LCC per document "
         f"{found.median_lcc:.3f}, mean absolute error {found.mean_absolute_error:.3f}"
@@ -34,9 +34,9 @@ def score_folder(folder: Path) -> None:
 
 def describe_folder(folder: Path) -> None:
     for row in read_table(folder / "index.csv", ["file"]).rows:
-        result = assess(folder / row["file"])
+        result = assess(folder / row.cells["file"])
         findings = "; ".join(f"{each.defect} {where(each)}" for each in result.findings)
-        print(row["file"], result.verdict, result.accuracy, findings)
+        print(row.cells["file"], result.verdict, result.accuracy, findings)
 
 
 def score_defects(cases: int, seed: int) -> None:
@@ -56,7 +56,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?", help="holds series/, real/ and photos/")
     parser.add_argument("--cases", type=int, default=50, help="generated for each defect")
-    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--seed", type=int, default=11)
     arguments = parser.parse_args()
     if arguments.folder:
         score_folder(arguments.folder / "series")

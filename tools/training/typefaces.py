@@ -1,4 +1,4 @@
-"""Words in many faces and scripts, from Debian's fonts and texts.
+"""Words in many faces and scripts, from the Debian packages in docs/model-legibility.md.
 
 A word is drawn once and stamped many times. Its picture is ink cover: 0 for bare paper.
 """
@@ -14,13 +14,6 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-DEBIAN_PACKAGES = (
-    "fonts-3270 fonts-cmu fonts-courier-prime fonts-crosextra-caladea fonts-crosextra-carlito "
-    "fonts-dejavu fonts-dotgothic16 fonts-droid-fallback fonts-ebgaramond fonts-freefont-ttf "
-    "fonts-inconsolata fonts-liberation fonts-noto-core fonts-ocr-b fonts-oldstandard "
-    "fonts-open-sans fonts-roboto-unhinted fonts-terminus-otb fonts-urw-base35 "
-    "fortunes fortunes-ru iso-codes"
-)
 DRAWN_SIZES = (12, 24, 48)
 WORD_HEIGHT = 4 / 3  # of the size
 

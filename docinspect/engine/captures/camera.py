@@ -12,8 +12,8 @@ import numpy as np
 
 from docinspect.engine.images import Grey, Pixels, decode, encode, shrink, to_grey
 
-_GAMMA = 2.2
-_TO_LINEAR = (np.arange(256, dtype=np.float32) / 255) ** _GAMMA
+GAMMA = 2.2
+_TO_LINEAR = (np.arange(256, dtype=np.float32) / 255) ** GAMMA
 _FIELD_SIDE = 192  # light varies slowly, so it is worked out on a small grid
 _FOCUS_BANDS = 6
 
@@ -177,12 +177,12 @@ def _path(shot: Shot) -> np.ndarray:
 
 
 def _developed(light: np.ndarray, shot: Shot, rng: np.random.Generator) -> Grey:
-    tones = cv2.pow(np.clip(light, 1e-6, 1.1), 1 / _GAMMA) * 255
+    tones = cv2.pow(np.clip(light, 1e-6, 1.1), 1 / GAMMA) * 255
     if shot.noise:
         grain = rng.standard_normal(tones.shape, np.float32)
         if shot.grain:
             kernel = cv2.getGaussianKernel(7, shot.grain)
-            kernel /= np.linalg.norm(kernel)
+            kernel = kernel / np.linalg.norm(kernel)
             grain = cv2.sepFilter2D(grain, -1, kernel, kernel).astype(np.float32, copy=False)
         tones += shot.noise * grain
     if shot.denoising:

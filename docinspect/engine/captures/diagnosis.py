@@ -13,13 +13,13 @@ from docinspect.engine.captures.tiles import SURE_TEXT, Readings
 from docinspect.engine.images import Grey
 
 # Where each defect becomes evident.
-DEFOCUS, SHAKE = 0.15, 0.29  # as in `Readings`
+DEFOCUS, SHAKE = 0.11, 0.21  # as in `Readings`
 DARK = 62  # grey level of the paper
-FAINT, NOISY, SMALL = 0.3, 0.055, 10.5  # as in `Readings`
+FAINT, NOISY, SMALL = 0.3, 0.06, 10.5  # as in `Readings`
 SHADOW = 0.5  # share of the light
 
 _WORST_SHARE = 0.25  # of the characters: a defect must reach this many
-_GLARED_SHARE, _SHADED_SHARE = 0.004, 0.08  # of the text's area
+_GLARED_SHARE, _DAZZLING_SHARE, _SHADED_SHARE = 0.004, 0.3, 0.08  # of the text's area
 _FEWEST_CELLS = 7
 _GLARE_CHANCE, _OUTSHINING, _NEARLY_WHITE = 0.2, 1.2, 240
 _CUT_STROKES = 5
@@ -54,9 +54,12 @@ def diagnose(
 
 def _in_tiles(evidence: Evidence, page: Box) -> Iterator[Finding]:
     readings, weights = evidence.readings, evidence.weights
+    defocus, shake = readings.defocus / DEFOCUS, readings.shake / SHAKE
+    # Much of one blur looks like a little of the other.
+    defocus, shake = defocus * (2 * defocus > shake), shake * (2 * shake > defocus)
     severities = {  # squared where that brings a sound photo's to about 0.3, as the others' are
-        "out-of-focus": (readings.defocus / DEFOCUS, _WORST_SHARE),
-        "motion-blur": (readings.shake / SHAKE, 0.5),
+        "out-of-focus": (defocus, _WORST_SHARE),
+        "motion-blur": (shake, 0.5),
         "too-dark": ((DARK / (evidence.brightness + 1)) ** 2, 0.7),
         "faint": ((FAINT / readings.contrast) ** 2, 0.5),
         "noisy": (readings.noise / NOISY, 0.5),
@@ -72,16 +75,29 @@ def _in_tiles(evidence: Evidence, page: Box) -> Iterator[Finding]:
 
 def _in_light(found: TextMap, page: Box) -> Iterator[Finding]:
     text = found.text > SURE_TEXT
-    # The network also suspects any gap in well-lit text. True glare outshines the page.
-    shining = found.level >= min(_NEARLY_WHITE, _OUTSHINING * np.quantile(found.level[text], 0.9))
+    glared = _glared(found, text)
+    dazzled = glared.sum() > _DAZZLING_SHARE * text.sum()  # beside which the rest seems shaded
     for defect, cells, least in (
-        ("glare", shining & (found.glare > _GLARE_CHANCE), _GLARED_SHARE),
-        ("shadow", text & (found.shadow > SHADOW), _SHADED_SHARE),
+        ("glare", glared, _GLARED_SHARE),
+        ("shadow", _shaded(found, text) & ~dazzled, _SHADED_SHARE),
     ):
         if cells.any():
             box = found.box(*np.nonzero(cells))
             severity = cells.sum() / max(_FEWEST_CELLS, least * text.sum())
             yield Finding(defect, box, (_place(box, page),), round(float(severity) ** 0.25, 2))
+
+
+def _glared(found: TextMap, text: np.ndarray) -> np.ndarray:
+    """The network also suspects any gap in well-lit text. True glare outshines the page."""
+    shining = found.level >= min(_NEARLY_WHITE, _OUTSHINING * np.quantile(found.level[text], 0.9))
+    return shining & (found.glare > _GLARE_CHANCE)
+
+
+def _shaded(found: TextMap, text: np.ndarray) -> np.ndarray:
+    """Unlike a tinted panel, a shadow falls on bare paper too."""
+    dim = found.shadow > SHADOW
+    bare = cv2.dilate(text.astype(np.uint8), np.ones((3, 3), np.uint8)) == 0
+    return dim & text & ((dim & bare).sum() >= _SHADED_SHARE * (dim & text).sum())
 
 
 def _at_edges(grey: Grey, outline: Outline, found: TextMap) -> Iterator[Finding]:
@@ -119,7 +135,7 @@ def _strokes_at(grey: Grey, found: TextMap, side: str, gap: float) -> int:
     band = cv2.blur(band, (type_size // 10 + 1,) * 2)
     band = band[:, np.repeat(near, np.diff(along.round().astype(int)))]
     if band.mean() > np.median(band):  # light text on dark
-        band = ~band
+        band = cv2.bitwise_not(band)
     kernel = np.ones((1, type_size | 1), np.uint8)
     ink = cv2.morphologyEx(np.ascontiguousarray(band), cv2.MORPH_BLACKHAT, kernel)
     edge = (ink[::-1] if end else ink)[: 1 + round(gap * type_size)].max(axis=0)

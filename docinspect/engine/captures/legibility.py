@@ -13,7 +13,7 @@ from docinspect.engine.captures.text_map import Box, TextMap, find_text
 from docinspect.engine.images import Grey
 
 _DISBELIEVED, _BELIEVED = 0.6, 0.7
-_FEW_AND_MANY, _BELIEF_NEEDED = (300, 2000), (0.72, 0.64)  # a pageful is seldom a mirage
+_FEW_AND_MANY, _BELIEF_NEEDED = (300, 1200), (0.72, 0.6)  # a pageful is seldom a mirage
 _PLAINLY_READ = 0.85
 _FEWEST_CHARACTERS = 3
 

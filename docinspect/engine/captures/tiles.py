@@ -14,6 +14,8 @@ MODEL = "tile_judge.onnx"
 SIDE = 64
 FACTS = 4  # numbers that follow a tile's pixels into the network
 SURE_TEXT = 0.5
+FLOORS = 0.04, 0.08, 0, 0, 0.004
+"""Added to the five measures of `Readings`, whose logarithms the network gives."""
 
 _TYPE_SIZE = 15  # in a tile's own pixels
 _SMALLEST_WINDOW = 40
@@ -123,7 +125,8 @@ def read(cuttings: Sequence[Cutting]) -> Readings:
     )
     (outputs,) = run_network(MODEL, batch, "readings")
     log_odds, text, *logarithms = outputs.astype(float).clip(-12, 12).T
-    return Readings(log_odds, chance(text), *np.exp(logarithms))
+    measures = np.exp(logarithms) - np.array(FLOORS)[:, None]
+    return Readings(log_odds, chance(text), *np.maximum(measures, 1e-3))
 
 
 def chance(log_odds: np.ndarray) -> np.ndarray:

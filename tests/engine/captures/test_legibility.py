@@ -136,6 +136,12 @@ def test_pale_print_is_called_faint():
     assert outcome(photo_of(PAGE // 6 + 200), ON_DESK)[1] == ["faint"]
 
 
+def test_a_tinted_panel_is_no_shadow():
+    page = PAGE.copy()
+    page[620:1300, 110:1290] = page[620:1300, 110:1290] * 0.6
+    assert outcome(photo_of(page), ON_DESK) == ("accept", [])
+
+
 def test_glare_over_text_is_found_where_it_is_and_needs_review():
     glared = photo(exposure=0.6, glare=Patch((0.7, 0.3), (0.07, 0.05), 1.5))
     assert outcome(glared, ON_DESK) == ("review", ["glare"])

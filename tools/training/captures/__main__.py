@@ -1,7 +1,6 @@
 """Rebuild the text finder and the tile judge: `python -m tools.training.captures`."""
 
 import argparse
-from itertools import chain
 from pathlib import Path
 
 import cv2
@@ -13,7 +12,8 @@ from tools.training.captures.stock import Stock
 
 SEED = 0
 VIEWS, FINDER_STEPS = 10_000, 12_000
-READ_BLOCKS, SMEARED_BLOCKS, TEXTLESS_PHOTOS, JUDGE_STEPS = 10_000, 700, 4_000, 8_000
+BLOCKS = {blocks.random_block: 12_000, blocks.smeared_block: 700, blocks.enlarged_block: 700}
+TEXTLESS_PHOTOS, JUDGE_STEPS = 4_000, 11_000
 
 
 def main() -> None:
@@ -31,10 +31,7 @@ def main() -> None:
     text_finder.train(views, FINDER_STEPS, SEED, arguments.out / text_map.MODEL)
     del views
 
-    with_text = chain(
-        stock.examples(blocks.random_block, READ_BLOCKS),
-        stock.examples(blocks.smeared_block, SMEARED_BLOCKS),
-    )
+    with_text = (block for kind in BLOCKS.items() for block in stock.examples(*kind))
     lessons = tile_judge.lessons(with_text, textless, SEED)
     tile_judge.train(lessons, JUDGE_STEPS, SEED, arguments.out / tiles.MODEL)
 

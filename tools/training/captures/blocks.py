@@ -9,9 +9,9 @@ import numpy as np
 import tesserocr
 from PIL import Image
 
-from docinspect.engine.captures.camera import Shot, photograph
+from docinspect.engine.captures.camera import GAMMA, Shot, photograph
 from docinspect.engine.captures.ocr import ONE_BLOCK, evenly_lit, scored_runs, share_read
-from docinspect.engine.images import Grey
+from docinspect.engine.images import Grey, decode, encode
 from tools.training.captures import shots
 from tools.training.pages import Style, blank_page, random_style, set_text, wear
 from tools.training.pictures import clouds, log_uniform, pick, to_bytes
@@ -81,11 +81,27 @@ def smeared_block(rng: np.random.Generator) -> Block:
     return _described(photo, words, size, setting, accuracy=0)
 
 
+def enlarged_block(rng: np.random.Generator) -> Block:
+    """A tiny photo that some program has enlarged, crudely or well."""
+    size, scale = rng.uniform(4, 10), rng.uniform(2.5, 7)
+    style = random_style(rng, size, any_script=False)
+    shot = replace(shots.random_phone(rng), softness=pick(rng, {0: 3, 0.5: 1}), sharpening=0)
+    shot = replace(shot, noise=shot.noise / 3, quality=pick(rng, {None: 2, shot.quality: 1}))
+    setting = _Setting(shot, 240, int(rng.integers(10, 110)), 0, int(rng.integers(2**32)))
+    tiny, words, text = _photographed(style, setting)
+    method = pick(rng, {cv2.INTER_LINEAR: 3, cv2.INTER_CUBIC: 2, cv2.INTER_NEAREST: 1})
+    photo = cv2.resize(tiny, None, fx=scale, fy=scale, interpolation=method)
+    if rng.random() < 0.6:
+        photo = decode(encode(photo, quality=int(rng.integers(75, 96))))
+    setting = replace(setting, shot=replace(shot, scale=scale))
+    return _described(photo, words * scale, size, setting, _read(photo, text, style, setting))
+
+
 def _described(
     photo: Grey, words: np.ndarray, size: float, setting: _Setting, accuracy: float
 ) -> Block:
     shot, scale = setting.shot, setting.shot.scale
-    gain = shot.exposure ** (1 / 2.2)
+    gain = shot.exposure ** (1 / GAMMA)
     dark, light = sorted(min(255, gain * tone) for tone in (setting.paper, setting.ink))
     margin = photo[: max(3, round(0.5 * size * scale))].astype(np.float32)
     return Block(

@@ -6,7 +6,14 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from docinspect.engine.captures.camera import Shot, corners_in_view, lay, perspective, photograph
+from docinspect.engine.captures.camera import (
+    GAMMA,
+    Shot,
+    corners_in_view,
+    lay,
+    perspective,
+    photograph,
+)
 from docinspect.engine.captures.text_map import CELL, MAPS
 from docinspect.engine.images import Grey
 from tools.training.captures import shots
@@ -59,9 +66,9 @@ def hidden_by_glare(scene: Scene, shot: Shot, page: Page) -> np.ndarray:
     if not shot.glare:
         return np.zeros_like(text)
     veil = shot.glare.strength * shot.glare.cover(text.shape[::-1])
-    lit = shot.exposure * (1 - shot.falloff / 2) * (np.array([page.paper, page.ink]) / 255) ** 2.2
+    lit = shot.exposure * (1 - shot.falloff / 2) * (np.array([page.paper, page.ink]) / 255) ** GAMMA
     clear, veiled = (
-        np.ptp(np.minimum(1, lit[:, None, None] + extra) ** (1 / 2.2), axis=0)
+        np.ptp(np.minimum(1, lit[:, None, None] + extra) ** (1 / GAMMA), axis=0)
         for extra in (0, veil)
     )
     washed = np.clip((_HIDDEN_BELOW - veiled / (clear + 1e-6)) * 5 + 0.5, 0, 1)

@@ -10,7 +10,15 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from docinspect.engine.captures.tiles import FACTS, SIDE, Cutting, cut, network_input, window_at
+from docinspect.engine.captures.tiles import (
+    FACTS,
+    FLOORS,
+    SIDE,
+    Cutting,
+    cut,
+    network_input,
+    window_at,
+)
 from docinspect.engine.images import Grey
 from tools.training.captures.blocks import Block
 from tools.training.captures.fitting import Residual, export, fit, layer
@@ -91,8 +99,8 @@ def train(taught: Lessons, steps: int, seed: int, path: Path) -> None:
 
 
 def _of_block(rng: np.random.Generator, block: Block) -> Iterator[tuple[Cutting, np.ndarray]]:
-    measures = block.defocus + 0.04, block.shake + 0.08, block.true_size, block.contrast
-    truth = np.array([block.accuracy, 1, *np.log([*measures, block.noise + 0.004])])
+    measures = block.defocus, block.shake, block.true_size, block.contrast, block.noise
+    truth = np.array([block.accuracy, 1, *np.log(np.add(measures, FLOORS))])
     frame = block.photo.shape[::-1]
     for word in block.words[:_TILES_A_BLOCK]:
         photo = block.photo
