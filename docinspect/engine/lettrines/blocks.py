@@ -16,7 +16,7 @@ from docinspect.engine.lettrines.alignment import (
     match,
 )
 from docinspect.engine.lettrines.descriptors import describe
-from docinspect.engine.lettrines.framing import SIDE, reduce
+from docinspect.engine.lettrines.framing import FRAME, reduce
 from docinspect.engine.workers import Job, in_order
 
 __all__ = ["Alignment", "align", "find_block", "group_blocks"]
@@ -96,7 +96,7 @@ def _likeness(query: Grey, blocks: np.ndarray) -> np.ndarray:
     """Each row's best likeness, from 0 to 1, to the query in any turn, whole or as a fragment."""
     probes = np.stack(
         [
-            describe(np.ascontiguousarray(np.rot90(query, turns)), round(share * SIDE)).block
+            describe(np.ascontiguousarray(np.rot90(query, turns)), round(share * FRAME)).block
             for turns in range(4)
             for share in _SHARES
         ]

@@ -9,7 +9,7 @@ import numpy as np
 
 from docinspect.engine.images import Grey
 from docinspect.engine.lettrines.features import feature_groups
-from docinspect.engine.lettrines.framing import SIDE, frame, reduce, signal
+from docinspect.engine.lettrines.framing import FRAME, frame, reduce, signal
 from docinspect.engine.networks import model_bytes, run_network
 
 __all__ = ["MODEL_VERSION", "STYLES", "Descriptors", "Heads", "describe", "reduce"]
@@ -54,7 +54,7 @@ class Heads:
         return Descriptors(unit(style), unit(look), unit(block), chances)
 
 
-def describe(thumbnail: Grey, side: int = SIDE) -> Descriptors:
+def describe(thumbnail: Grey, side: int = FRAME) -> Descriptors:
     """Describe a picture. A smaller `side` sees it as a part of some larger one."""
     picture = frame(thumbnail, side)
     (cells,) = run_network(TRUNK_FILE, signal(picture)[None, None], "cells")

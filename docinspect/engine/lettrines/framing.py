@@ -8,7 +8,9 @@ import numpy as np
 from docinspect.engine.images import Grey, Pixels, shrink
 
 SIDE = 256
-"""Thumbnails, and the pictures that the network sees, have about the area of this square."""
+"""Thumbnails have about the area of this square."""
+FRAME = 224
+"""Likewise, the pictures that the network sees."""
 
 _LONGEST = 4 * SIDE
 STRIDE = 16
@@ -43,7 +45,7 @@ def ink_box(grey: Grey) -> tuple[slice, slice]:
     return slice(top, bottom + 1), slice(left, right + 1)
 
 
-def frame(grey: Grey, side: int = SIDE) -> Grey:
+def frame(grey: Grey, side: int = FRAME) -> Grey:
     """Trim, stretch and resize a picture to about the area of a square, keeping its shape."""
     grey = stretch(grey[ink_box(grey)])
     height, width = grey.shape

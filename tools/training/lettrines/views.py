@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from docinspect.engine.images import Grey, decode, encode, shrink
-from docinspect.engine.lettrines.framing import SIDE, frame, reduce, stretch
+from docinspect.engine.lettrines.framing import FRAME, SIDE, frame, reduce, stretch
 
 SOURCE_SIDE = 320
 """Views are cut from pictures framed at this size, which has some detail to spare."""
@@ -44,7 +44,7 @@ def random_part(source: Grey, rng: np.random.Generator) -> Grey:
     height, width = (round(share * side) for side in source.shape)
     top, left = (rng.integers(slack + 1) for slack in np.subtract(source.shape, (height, width)))
     part = np.rot90(source[top : top + height, left : left + width], rng.integers(4))
-    return frame(_reprinted(reduce(np.ascontiguousarray(part)), rng), round(share * SIDE))
+    return frame(_reprinted(reduce(np.ascontiguousarray(part)), rng), round(share * FRAME))
 
 
 def _reprinted(picture: Grey, rng: np.random.Generator) -> Grey:
