@@ -10,8 +10,8 @@ from numpy.random import Generator
 from docinspect.engine.captures.camera import Shot, corners_in_view, perspective, photograph
 from docinspect.engine.images import Grey
 from tools.training.captures import shots
+from tools.training.captures.pages import Page, random_page
 from tools.training.captures.scenes import Scene, hidden_by_glare, staged
-from tools.training.pages import Page, random_page
 from tools.training.pictures import log_uniform, texture
 
 _PAGE_LENGTH = 1500

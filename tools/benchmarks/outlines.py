@@ -56,7 +56,7 @@ def report_photos(folder: Path) -> None:
 
 def report_scans(count: int) -> None:
     """These pages come from the legibility model's renderer, which the outline never saw."""
-    from tools.training.pages import random_page
+    from tools.training.captures.pages import random_page
 
     rng = np.random.default_rng(5)
     kept_whole = sum(not find_outline(random_page(rng, 700).pixels).found for _ in range(count))

@@ -38,7 +38,18 @@ def random_picture(rng: np.random.Generator, size: Size) -> Grey:
 def clouds(rng: np.random.Generator, size: Size, cell: float, stretch: float = 1) -> np.ndarray:
     """Smooth noise with a deviation near 1, whose features are `cell` pixels wide."""
     cells = int(size[1] / (cell * stretch)) + 2, int(size[0] / cell) + 2
+    return smooth_noise(rng, size, cells)
+
+
+def smooth_noise(rng: np.random.Generator, size: Size, cells: tuple[int, int]) -> np.ndarray:
+    """Noise with a deviation near 1, and so many bumps down and across."""
     return cv2.resize(rng.standard_normal(cells, np.float32), size, interpolation=cv2.INTER_CUBIC)
+
+
+@cache
+def sample_photo(name: str) -> Grey:
+    """One of scikit-image's."""
+    return to_grey(getattr(skimage.data, name)())
 
 
 def to_bytes(levels: np.ndarray) -> Grey:
@@ -92,7 +103,7 @@ def barcode(rng: np.random.Generator, size: Size) -> np.ndarray:
 
 
 def _photograph(rng: np.random.Generator, size: Size) -> Grey:
-    photo = np.rot90(_loaded(str(rng.choice(_PHOTOGRAPHS.split()))), rng.integers(4))
+    photo = np.rot90(sample_photo(str(rng.choice(_PHOTOGRAPHS.split()))), rng.integers(4))
     scale = rng.uniform(0.35, 1) * min(photo.shape[1] / size[0], photo.shape[0] / size[1])
     width, height = (max(1, int(side * scale)) for side in size)
     top, left = rng.integers((photo.shape[0] - height + 1, photo.shape[1] - width + 1))
@@ -125,11 +136,6 @@ def _pattern(rng: np.random.Generator, size: Size) -> Grey:
     marks = np.clip((wave - rng.uniform(0, 0.9)) * log_uniform(rng, 1, 10), 0, 1)
     ground, mark = rng.uniform(10, 250, 2).tolist()
     return to_bytes(ground + (mark - ground) * marks)
-
-
-@cache
-def _loaded(name: str) -> Grey:
-    return to_grey(getattr(skimage.data, name)())
 
 
 _KINDS: dict[Callable[[np.random.Generator, Size], Grey], float] = {

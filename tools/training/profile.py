@@ -16,8 +16,7 @@ from docinspect.engine.captures.segmentation import segment
 from docinspect.engine.captures.truth import Truth, from_table
 from docinspect.engine.images import read_grey
 from docinspect.engine.workers import in_order
-
-MODELS = Path(__file__).parents[2] / "docinspect" / "models"
+from tools.training import MODELS
 
 
 def measure_pages(truths: Sequence[Truth]) -> list[dict[str, float]]:

@@ -7,6 +7,7 @@ import cv2
 import torch
 
 from docinspect.engine.captures import text_map, tiles
+from tools.training import MODELS
 from tools.training.captures import blocks, decoys, scenes, text_finder, tile_judge
 from tools.training.captures.stock import Stock
 
@@ -17,10 +18,9 @@ TEXTLESS_PHOTOS, JUDGE_STEPS = 4_000, 11_000
 
 
 def main() -> None:
-    models = Path(__file__).parents[3] / "docinspect" / "models"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, default=Path("build/captures"), help="for examples")
-    parser.add_argument("--out", type=Path, default=models, help="for the models")
+    parser.add_argument("--out", type=Path, default=MODELS, help="for the models")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     torch.set_num_threads(1)  # sums in another order would give other weights

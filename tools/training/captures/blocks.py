@@ -13,9 +13,9 @@ from docinspect.engine.captures.camera import GAMMA, Shot, photograph
 from docinspect.engine.captures.ocr import ONE_BLOCK, evenly_lit, scored_runs, share_read
 from docinspect.engine.images import Grey, decode, encode
 from tools.training.captures import shots
-from tools.training.pages import Style, blank_page, random_style, set_text, wear
+from tools.training.captures.pages import Style, blank_page, random_style, set_text, wear
+from tools.training.captures.typefaces import Face
 from tools.training.pictures import clouds, log_uniform, pick, to_bytes
-from tools.training.typefaces import Face
 
 LANGUAGES = {"en": "eng", "ru": "rus"}
 

@@ -17,7 +17,7 @@ from docinspect.engine.captures.camera import (
 from docinspect.engine.captures.text_map import CELL, MAPS
 from docinspect.engine.images import Grey
 from tools.training.captures import shots
-from tools.training.pages import Page, random_page
+from tools.training.captures.pages import Page, random_page
 from tools.training.pictures import (
     Size,
     clouds,

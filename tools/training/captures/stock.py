@@ -19,7 +19,7 @@ class Stock:
     seed: int = 0
 
     def examples(self, make: Callable[[np.random.Generator], _T], count: int) -> Iterator[_T]:
-        """The first `count` results of a maker. No two makers share their random numbers."""
+        """The first `count` results of a maker. Its name seeds it, so a new name gives others."""
         self.folder.mkdir(parents=True, exist_ok=True)
         for lot in range(count // _LOT):
             path = self.folder / f"{make.__name__}-{self.seed}-{lot}.joblib"

@@ -10,8 +10,9 @@ from torch import nn
 from torch.nn import functional
 
 from docinspect.engine.captures.text_map import CELL, MAPS, network_input
-from tools.training.captures.fitting import Residual, export, fit, layer
 from tools.training.captures.scenes import View
+from tools.training.fitting import fit
+from tools.training.networks import ANY_BATCH, ANY_SIZE, Residual, export, layer
 from tools.training.pictures import log_uniform
 
 _BATCH = 12
@@ -54,7 +55,8 @@ def train(views: Sequence[View], steps: int, seed: int, path: Path) -> None:
 
     network = TextFinder()
     fit(network, next_batch, _losses, steps)
-    export(nn.Sequential(network, _InOwnUnits()), torch.zeros(1, 2, 64, 64), "maps", path)
+    model = nn.Sequential(network, _InOwnUnits())
+    export(model, torch.zeros(1, 2, 64, 64), "maps", path, ANY_BATCH | ANY_SIZE)
 
 
 def _crop(rng: np.random.Generator, view: View) -> tuple[np.ndarray, np.ndarray]:

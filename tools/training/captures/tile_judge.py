@@ -21,10 +21,9 @@ from docinspect.engine.captures.tiles import (
 )
 from docinspect.engine.images import Grey
 from tools.training.captures.blocks import Block
-from tools.training.captures.fitting import Residual, export, fit, layer
-from tools.training.pictures import (
-    log_uniform,
-)
+from tools.training.fitting import fit
+from tools.training.networks import ANY_BATCH, Residual, export, layer
+from tools.training.pictures import log_uniform
 
 _BATCH = 96
 _TILES_A_BLOCK, _TILES_A_PICTURE = 16, 8
@@ -95,7 +94,7 @@ def train(taught: Lessons, steps: int, seed: int, path: Path) -> None:
 
     network = TileJudge()
     fit(network, next_batch, _losses, steps)
-    export(network, torch.zeros(2, SIDE * SIDE + FACTS), "readings", path)
+    export(network, torch.zeros(2, SIDE * SIDE + FACTS), "readings", path, ANY_BATCH)
 
 
 def _of_block(rng: np.random.Generator, block: Block) -> Iterator[tuple[Cutting, np.ndarray]]:

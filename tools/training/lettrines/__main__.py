@@ -10,8 +10,9 @@ import torch
 from docinspect.engine.images import Grey, read_grey
 from docinspect.engine.lettrines.descriptors import HEADS_FILE, TRUNK_FILE
 from docinspect.engine.lettrines.framing import frame
+from tools.training import MODELS
 from tools.training.lettrines.corpus import WITHHELD, Corpus, read_corpus
-from tools.training.lettrines.export import export
+from tools.training.lettrines.export import export_trunk
 from tools.training.lettrines.heads import block_head, look_head, style_head
 from tools.training.lettrines.lessons import dino_tokens
 from tools.training.lettrines.measuring import measure
@@ -22,7 +23,6 @@ from tools.training.lettrines.views import SOURCE_SIDE
 
 SEED = 0
 STEPS = 3000
-MODELS = Path(__file__).parents[3] / "docinspect" / "models"
 
 
 def trained_trunk(corpus: Corpus, sources: list[Grey], checkpoint: Path) -> Trunk:
@@ -48,7 +48,7 @@ def main() -> None:
     trunk = trained_trunk(corpus, sources, arguments.work / "trunk.pt")
     features = measure(trunk, corpus, sources, SEED)
     sharpness = cross_validate(features, corpus)
-    export(trunk, arguments.out / TRUNK_FILE)
+    export_trunk(trunk, arguments.out / TRUNK_FILE)
     np.savez_compressed(
         arguments.out / HEADS_FILE,
         style=sharpness * style_head(features, corpus, corpus.licensed),

@@ -8,20 +8,13 @@ from torch import nn
 from torch.nn import functional
 
 from tools.training.lettrines.trunk import Trunk
+from tools.training.networks import ANY_SIZE, export
 
 
-def export(trunk: Trunk, path: Path) -> None:
+def export_trunk(trunk: Trunk, path: Path) -> None:
     fast = copy.deepcopy(trunk).eval()
     fast.stem = _split(trunk.stem)
-    torch.onnx.export(
-        fast,
-        (torch.zeros(1, 1, 64, 64),),
-        path,
-        input_names=["picture"],
-        output_names=["cells"],
-        dynamic_axes={"picture": {2: "height", 3: "width"}},
-        dynamo=False,
-    )
+    export(fast, torch.zeros(1, 1, 64, 64), "cells", path, ANY_SIZE)
 
 
 @torch.no_grad()

@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from docinspect.engine.images import Grey
+from tools.training.fitting import descend
 from tools.training.lettrines.lessons import Lessons, random_crops
 from tools.training.lettrines.pruning import pruned
 from tools.training.lettrines.trunk import Trunk
@@ -29,23 +30,17 @@ def taught(sources: Sequence[Grey], tokens: np.ndarray, steps: int, seed: int) -
         _Muon(kernels, 0.007),
         torch.optim.AdamW(others, 2e-3, weight_decay=0.05, fused=True),
     )
-    schedules = [
-        torch.optim.lr_scheduler.LambdaLR(each, lambda step: min(step / _WARM_UP, 1 - step / steps))
-        for each in optimisers
-    ]
-    history = []
-    for step in range(1, steps + 1):
+
+    def backward() -> Tensor:
         rows = rng.choice(len(sources), BATCH, replace=False)
         batch = random_crops([sources[row] for row in rows], rng)
         losses = lessons(trunk, torch.from_numpy(rows), *batch)
-        losses.sum().backward()
-        for optimiser, schedule in zip(optimisers, schedules, strict=True):
-            optimiser.step()
+        for optimiser in optimisers:
             optimiser.zero_grad()
-            schedule.step()
-        history.append(losses.tolist())
-        if step % 100 == 0:
-            print(f"step {step} of {steps}:", np.mean(history[-100:], axis=0).round(3), flush=True)
+        losses.sum().backward()
+        return losses
+
+    descend(optimisers, backward, steps, _WARM_UP)
     return trunk
 
 

@@ -5,6 +5,7 @@ import numpy as np
 
 from docinspect.engine.images import Grey, decode, encode, shrink
 from docinspect.engine.lettrines.framing import FRAME, SIDE, frame, reduce, stretch
+from tools.training.pictures import smooth_noise
 
 SOURCE_SIDE = 320
 """Views are cut from pictures framed at this size, which has some detail to spare."""
@@ -51,8 +52,7 @@ def _reprinted(picture: Grey, rng: np.random.Generator) -> Grey:
     size = picture.shape[::-1]
 
     def noise(cells: int) -> np.ndarray:
-        coarse = rng.standard_normal((cells, cells), np.float32)
-        return cv2.resize(coarse, size, interpolation=cv2.INTER_CUBIC)
+        return smooth_noise(rng, size, (cells, cells))
 
     tone = picture.astype(np.float32) / 255
     if rng.random() < 0.35:

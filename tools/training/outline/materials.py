@@ -6,23 +6,18 @@ banners, panels and pictures.
 """
 
 from collections.abc import Callable
-from functools import cache
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.random import Generator
-from skimage import data
 
-from docinspect.engine.images import to_grey
-from tools.training.pictures import log_uniform
+from tools.training.pictures import log_uniform, sample_photo, smooth_noise
 
 SIDE = 384
 """Scenes are drawn at twice the network's size."""
 
-_PHOTOS = (
-    *(data.astronaut, data.brick, data.camera, data.cat, data.coffee, data.coins),
-    *(data.grass, data.gravel, data.immunohistochemistry, data.rocket),
-)
+_PHOTOS = "astronaut brick camera cat coffee coins grass gravel immunohistochemistry rocket"
 _ALPHABETS = (
     "aaabcddeeeefghiiijklmnnooopqrrsstttuvwy" + " " * 8,
     "ABCDEEFGHIIKLMNOPRSTUW0123456789.:" + " " * 9,
@@ -31,19 +26,13 @@ _ALPHABETS = (
 )
 
 
-def clouds(rng: Generator, across: int, down: int, side: int = SIDE) -> np.ndarray:
-    """Smooth noise of about unit deviation, with so many bumps along each axis."""
-    bumps = rng.standard_normal((down, across), np.float32)
-    return cv2.resize(bumps, (side, side), interpolation=cv2.INTER_CUBIC)
-
-
-@cache
-def _photos() -> list[np.ndarray]:
-    return [to_grey(photo()) for photo in _PHOTOS]
+def bumps(rng: Generator, across: int, down: int) -> np.ndarray:
+    return smooth_noise(rng, (SIDE, SIDE), (down, across))
 
 
 def _photo(rng: Generator, size: tuple[int, int] = (SIDE, SIDE)) -> np.ndarray:
-    photo = np.rot90(_photos()[rng.integers(len(_PHOTOS))], rng.integers(4))
+    names = _PHOTOS.split()
+    photo = np.rot90(sample_photo(names[rng.integers(len(names))]), rng.integers(4))
     height, width = (np.array(photo.shape) * rng.uniform(0.25, 1)).astype(int)
     top, left = rng.integers(np.array(photo.shape) - (height, width) + 1)
     crop = cv2.resize(photo[top : top + height, left : left + width], size) / np.float32(255)
@@ -51,13 +40,13 @@ def _photo(rng: Generator, size: tuple[int, int] = (SIDE, SIDE)) -> np.ndarray:
 
 
 def _plain(rng: Generator) -> np.ndarray:
-    return 1 + log_uniform(rng, 0.002, 0.03) * clouds(rng, 12, 12)
+    return 1 + log_uniform(rng, 0.002, 0.03) * bumps(rng, 12, 12)
 
 
 def _wood(rng: Generator) -> np.ndarray:
-    grain = sum(clouds(rng, rng.integers(2, 14), n) * rng.random() for n in (10, 40, 110, 250))
+    grain = sum(bumps(rng, rng.integers(2, 14), n) * rng.random() for n in (10, 40, 110, 250))
     y, x = np.indices((SIDE, SIDE), np.float32)
-    y += rng.uniform(0, 12) * clouds(rng, 4, 4)
+    y += rng.uniform(0, 12) * bumps(rng, 4, 4)
     grain = cv2.remap(grain, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
     for seam in rng.integers(SIDE, size=rng.choice([0, 0, 1, 4])):
         grain[seam : seam + 2] -= rng.uniform(-2, 5)
@@ -65,7 +54,7 @@ def _wood(rng: Generator) -> np.ndarray:
 
 
 def _stone(rng: Generator) -> np.ndarray:
-    specks = sum(clouds(rng, n, n) * rng.random() ** 2 for n in (6, 16, 50, 120, 300))
+    specks = sum(bumps(rng, n, n) * rng.random() ** 2 for n in (6, 16, 50, 120, 300))
     return np.exp(log_uniform(rng, 0.02, 0.35) * (np.abs(specks) if rng.random() < 0.3 else specks))
 
 
@@ -216,3 +205,15 @@ def sheet(rng: Generator) -> np.ndarray:
             body = body[:, 9:-9, 9:-9]
         sketch.fill(body, rng.integers(1, 5))
     return (page.transpose(1, 2, 0).clip(0, 1) * 255).astype(np.uint8, order="C")
+
+
+@dataclass(frozen=True)
+class Materials:
+    """Made once, and shared by many scenes."""
+
+    sheets: list[np.ndarray]
+    surfaces: list[np.ndarray]
+
+    @classmethod
+    def make(cls, rng: Generator, sheets: int) -> "Materials":
+        return cls([sheet(rng) for _ in range(sheets)], [surface(rng) for _ in range(sheets // 4)])

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from docinspect.engine.images import Grey
-from tools.training import typefaces
+from tools.training.captures import typefaces
+from tools.training.captures.typefaces import DRAWN_SIZES, WORD_HEIGHT, Face
 from tools.training.pictures import (
     Size,
     barcode,
@@ -18,7 +19,6 @@ from tools.training.pictures import (
     pick,
     random_picture,
 )
-from tools.training.typefaces import DRAWN_SIZES, WORD_HEIGHT, Face
 
 
 @dataclass(frozen=True)

@@ -6,22 +6,10 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from tools.training.networks import Residual, layer
+
 WIDTHS = (16, 32, 48, 64, 64)
 """Channels at 1/2, 1/4, ... 1/32 of the input's side."""
-
-
-def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
-    convolution = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
-
-
-class _Residual(nn.Module):
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.layer = _layer(width, width)
-
-    def forward(self, features: torch.Tensor) -> torch.Tensor:
-        return features + self.layer(features)
 
 
 class OutlineNetwork(nn.Module):
@@ -29,23 +17,23 @@ class OutlineNetwork(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.stem = _layer(2, WIDTHS[0], stride=2, kernel=4)
+        self.stem = layer(2, WIDTHS[0], stride=2, kernel=4)
         self.down = nn.ModuleList(
-            nn.Sequential(_layer(wide, wider, stride=2), *(_Residual(wider) for _ in range(depth)))
+            nn.Sequential(layer(wide, wider, stride=2), *(Residual(wider) for _ in range(depth)))
             for (wide, wider), depth in zip(pairwise(WIDTHS), (0, 1, 1, 2), strict=True)
         )
         self.context = nn.Conv2d(WIDTHS[-1], WIDTHS[-1], 1)
         self.narrow = nn.ModuleList(
-            _layer(*pair, kernel=1) for pair in ((64, 64), (64, 32), (32, 16))
+            layer(*pair, kernel=1) for pair in ((64, 64), (64, 32), (32, 16))
         )
         self.across = nn.ModuleList(
-            _layer(*pair, kernel=1) for pair in ((64, 64), (48, 32), (32, 16))
+            layer(*pair, kernel=1) for pair in ((64, 64), (48, 32), (32, 16))
         )
-        self.up = nn.ModuleList(_Residual(width) for width in (64, 32, 16))
+        self.up = nn.ModuleList(Residual(width) for width in (64, 32, 16))
         self.head = nn.Conv2d(16, 2, 1)
 
     def forward(self, picture: torch.Tensor) -> torch.Tensor:
-        levels = [self.stem(picture)]
+        levels = [self.stem(picture.contiguous(memory_format=torch.channels_last))]
         for stage in self.down:
             levels.append(stage(levels[-1]))
         features = levels.pop()

@@ -1,28 +1,14 @@
 """Generated captures for the outline network, each with the true masks of its page and its text."""
 
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from tools.training.outline_materials import SIDE, clouds, sheet, surface
+from tools.training.outline.materials import SIDE, Materials, bumps
 from tools.training.pictures import log_uniform
 
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 _Y, _X = np.indices((SIDE, SIDE), np.float32)
-
-
-@dataclass(frozen=True)
-class Stock:
-    """Materials made once and shared by many scenes."""
-
-    sheets: list[np.ndarray]
-    surfaces: list[np.ndarray]
-
-    @classmethod
-    def make(cls, rng: Generator, sheets: int) -> "Stock":
-        return cls([sheet(rng) for _ in range(sheets)], [surface(rng) for _ in range(sheets // 4)])
 
 
 def _homography(source: np.ndarray, target: np.ndarray) -> np.ndarray:
@@ -41,8 +27,8 @@ def _filled(polygon: np.ndarray) -> np.ndarray:
 class _Scene:
     """A frame of any proportions, squeezed into a square as the network's input is."""
 
-    def __init__(self, rng: Generator, stock: Stock) -> None:
-        self.rng, self.stock = rng, stock
+    def __init__(self, rng: Generator, materials: Materials) -> None:
+        self.rng, self.materials = rng, materials
         self.sheet = self.any_sheet()
         if rng.random() < 0.5:
             self.sheet = cv2.flip(self.sheet, 1)
@@ -58,10 +44,10 @@ class _Scene:
         return self.rng.random() < share
 
     def any_sheet(self) -> np.ndarray:
-        return self.stock.sheets[self.rng.integers(len(self.stock.sheets))]
+        return self.materials.sheets[self.rng.integers(len(self.materials.sheets))]
 
     def any_surface(self, tone: float) -> np.ndarray:
-        texture = self.stock.surfaces[self.rng.integers(len(self.stock.surfaces))]
+        texture = self.materials.surfaces[self.rng.integers(len(self.materials.surfaces))]
         angle = self.rng.choice([0, 90, self.rng.uniform(0, 180)]) + self.rng.normal(0, 8)
         turn = cv2.getRotationMatrix2D((SIDE / 2, SIDE / 2), angle, self.rng.uniform(1, 1.8))
         return tone * cv2.warpAffine(texture, turn, (SIDE, SIDE), borderMode=cv2.BORDER_REFLECT)
@@ -105,7 +91,7 @@ class _Scene:
         warp = _homography(_SQUARE * (width, height) + 1.5, corners)
         layers = cv2.warpPerspective(layers, warp, (SIDE, SIDE), borderMode=cv2.BORDER_REPLICATE)
         if bend:
-            x, y = (axis + bend * clouds(rng, *rng.integers(2, 8, 2)) for axis in (_X, _Y))
+            x, y = (axis + bend * bumps(rng, *rng.integers(2, 8, 2)) for axis in (_X, _Y))
             layers = cv2.remap(layers, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         tone, text, mask = (layer * np.float32(1 / 255) for layer in cv2.split(layers)[:3])
         tone *= self.paper * rng.uniform(0.94, 1.03)
@@ -128,8 +114,8 @@ class _Scene:
             fading = np.exp(-np.abs(distance) / log_uniform(rng, 3, 150))
             shade *= 1 + rng.normal(0, 0.07) * np.sign(distance) * fading
         if self.chance(0.2):
-            for bumps in (rng.integers(4, 10, 2), rng.integers(10, 30, 2)):
-                relief = clouds(rng, *bumps)
+            for counts in (rng.integers(4, 10, 2), rng.integers(10, 30, 2)):
+                relief = bumps(rng, *counts)
                 facets = np.sign(relief) * np.exp(-np.abs(relief))
                 shade *= 1 + log_uniform(rng, 0.01, 0.12) * facets
         return shade
@@ -224,7 +210,7 @@ class _Scene:
         x, y = rng.uniform(0.1, 0.9, 2).astype(np.float32) * SIDE
         radius = ((_X - x) ** 2 + (_Y - y) ** 2) / SIDE**2
         falloff = log_uniform(rng, 0.05, 2) * radius
-        self.tone *= np.exp(log_uniform(rng, 0.01, 0.15) * clouds(rng, 3, 3) - falloff)
+        self.tone *= np.exp(log_uniform(rng, 0.01, 0.15) * bumps(rng, 3, 3) - falloff)
         if self.chance(0.35):
             blot = rng.uniform(0, SIDE, 2) + rng.normal(0, 130, (rng.integers(3, 7), 2))
             softness = (int(log_uniform(rng, 4, 70)),) * 2
@@ -257,9 +243,9 @@ class _Scene:
             self.light()
 
 
-def scene(rng: Generator, stock: Stock) -> tuple[np.ndarray, np.ndarray]:
+def scene(rng: Generator, materials: Materials) -> tuple[np.ndarray, np.ndarray]:
     """A picture of half `SIDE`, and its masks of page and text at a quarter of that; all uint8."""
-    made = _Scene(rng, stock)
+    made = _Scene(rng, materials)
     kinds = {
         made.scan: 0.17,
         lambda: made.photograph(rng.uniform(0.35, 0.95)): 0.56,

@@ -1,0 +1,1 @@
+"""How the model behind a page's outline is made."""
