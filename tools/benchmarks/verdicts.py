@@ -1,35 +1,31 @@
 """Measure accuracies, verdicts and defects: `python -m tools.benchmarks.verdicts FOLDER`."""
 
 import argparse
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
 from docinspect.engine.captures.assessment import assess
-from docinspect.engine.captures.correlation import agreement
 from docinspect.engine.captures.defects import DEFECTS, where
-from docinspect.engine.captures.verdict import Verdict
+from docinspect.engine.captures.examples import evaluate, read_known
+from docinspect.engine.captures.profile import default_profile
+from docinspect.engine.captures.truth import from_table
 from docinspect.engine.tables import read_table
 from tools.benchmarks.defect_cases import photo_with
 
-POOR, GOOD = 0.7, 0.9
-
 
 def score_folder(folder: Path) -> None:
-    rows = read_table(folder / "labels.csv", ["file", "document", "accuracy"]).rows
-    results = [assess(folder / row.cells["file"]) for row in rows]
-    truth = np.array([float(row.cells["accuracy"]) for row in rows])
-    verdicts = np.array([result.verdict for result in results])
-    predicted = [result.accuracy or 0 for result in results]
-    found = agreement(predicted, truth, [row.cells["document"] for row in rows])
-    print(
-        f"{folder.name}: pooled LCC {found.pooled_lcc:.3f}, median LCC per document "
-        f"{found.median_lcc:.3f}, mean absolute error {found.mean_absolute_error:.3f}"
-    )
-    bands = {f"under {POOR}": truth < POOR, f"{GOOD} or more": truth >= GOOD, "all": truth >= 0}
-    for name, band in bands.items():
-        counts = ", ".join(f"{np.sum(verdicts[band] == each)} {each}" for each in Verdict)
-        print(f"  {name} ({band.sum()}): {counts}")
+    profile = default_profile()
+    known, problems = read_known(from_table(folder / "labels.csv"), profile.measures)
+    if problems:
+        raise problems[0]
+    found = evaluate(known, profile)
+    figures = (f"{name} {x:.3f}" for name, x in asdict(found.predicted).items() if x is not None)
+    print(f"{folder.name}:", ", ".join(figures))
+    for band, counts in found.verdicts.items():
+        verdicts = ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
+        print(f"  {band} ({sum(counts.values())}): {verdicts}")
 
 
 def describe_folder(folder: Path) -> None:
