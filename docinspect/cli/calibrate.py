@@ -62,6 +62,7 @@ def calibrate(
     )
     fusions = [one_of(fusion, PLAIN_FUSIONS, "--fusion")] if fusion else PLAIN_FUSIONS
     base = load_profile(profile_file) if profile_file else default_profile()
+    framing = Framing.WHOLE if whole_image else Framing.OUTLINE
     with working("Measuring") as job:
         captures = []
         truths: list[truth.Truth | FileError] = []
@@ -71,13 +72,14 @@ def calibrate(
             ]
             truths += truth.from_transcriptions(photos, language, job)
         elif source.suffix.lower() == SUFFIX:
-            captures = list(Batch(source, write=False).present().values())
+            batch = Batch(source, write=False)
+            captures = list(batch.present().values())
+            base = base if profile_file else batch.settings.profile
+            framing = framing if whole_image else batch.settings.framing
             truths += from_decisions(captures)
         else:
             truths += truth.from_table(source)
-        known, problems = read_known(
-            truths, MEASURES, Framing.WHOLE if whole_image else Framing.OUTLINE, job, captures
-        )
+        known, problems = read_known(truths, MEASURES, framing, job, captures)
     try:
         with working("Searching") as job:
             found = calibration.calibrate(

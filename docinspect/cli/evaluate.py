@@ -34,7 +34,9 @@ def lettrines(
     printed: Annotated[
         bool, typer.Option("--printed", help="Rank zipf by the paper's formula as printed.")
     ] = False,
-    cut: Annotated[float, typer.Option(min=0, max=1, help="The paper's t.")] = 0.2,
+    cut: Annotated[
+        float | None, typer.Option(min=0, max=1, help="Another t than the paper's.")
+    ] = None,
     learn: Annotated[bool, typer.Option("--learn-t", help="Also find the best t.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -43,11 +45,12 @@ def lettrines(
     from docinspect.engine.lettrines.catalogue import Settings
     from docinspect.engine.lettrines.patterns import QUANTISATIONS
     from docinspect.engine.lettrines.rankings import RANKINGS
+    from docinspect.engine.lettrines.tfidf import DEFAULT_CUT
 
     names = [one_of(name, RANKINGS, "--by") for name in by or RANKINGS]
     settings = Settings(
         one_of(levels or "means", QUANTISATIONS, "--levels"),
-        cut,
+        DEFAULT_CUT if cut is None else cut,
         "printed" if printed else "product",
     )
     with (

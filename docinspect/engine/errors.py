@@ -23,7 +23,9 @@ class FileError(DocinspectError):
 
     def __str__(self) -> str:
         name = printable(self.path.name or str(self.path))
-        return f"{name}: {self.cause}. {self.remedy}".strip()
+        return tr(
+            "{name}: {cause}. {remedy}", name=name, cause=self.cause, remedy=self.remedy
+        ).strip()
 
 
 _SYSTEM_CAUSES = {

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
@@ -15,6 +16,7 @@ import pillow_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from docinspect.engine.errors import FileError, blaming
+from docinspect.engine.files import Stamp, stamp_of
 from docinspect.engine.language import tr
 
 Grey: TypeAlias = np.ndarray
@@ -74,14 +76,13 @@ def read_picture(
         else:
             image = Image.open(file, formats=_FORMATS)
             if image.format == "TIFF":
-                image.seek(_page_frames(path, image, page)[page - 1])
+                image.seek(_page_frames(path, stamp_of(path))[page - 1])
                 _check_layout(path, image)
             _check_size(path, image.size)
         size = image.size
         scale = min(1, longest / max(size)) if longest else 1
         image.draft("L" if grey else None, (math.ceil(size[0] * scale), math.ceil(size[1] * scale)))
-        image.load()
-        pixels, dpi = np.asarray(_flattened(image, grey)), float(image.info.get("dpi", (0,))[0])
+        pixels, dpi = _decoded(image, grey), float(image.info.get("dpi", (0,))[0])
         is_transposed, flip = _orientation(image)
     if is_transposed:
         pixels, size = cv2.transpose(pixels), (size[1], size[0])
@@ -101,7 +102,8 @@ def count_pages(path: Path) -> int:
             from docinspect.engine import pdf
 
             return _checked_pages(path, pdf.count_pages(path, file))
-        return len(_page_frames(path, Image.open(file, formats=_FORMATS)))
+        is_tiff = Image.open(file, formats=_FORMATS).format == "TIFF"
+        return len(_page_frames(path, stamp_of(path))) if is_tiff else 1
 
 
 def looks_like_image(path: Path, *, pdf: bool = False) -> bool:
@@ -113,10 +115,14 @@ def looks_like_image(path: Path, *, pdf: bool = False) -> bool:
         return False
 
 
-def pixel_count(path: Path) -> int:
+def pixel_count(path: Path, page: int = 1) -> int:
     """How large an image is, going by its header; 0 where that says nothing."""
     try:
         with _opened(path) as file:
+            if _is_pdf(file):
+                from docinspect.engine import pdf
+
+                return pdf.pixel_count(path, file, page)
             return math.prod(Image.open(file, formats=_FORMATS).size)
     except FileError:
         return 0
@@ -184,16 +190,15 @@ def _is_pdf(file: BinaryIO) -> bool:
     return start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-")
 
 
-def _page_frames(path: Path, image: Image.Image, enough: int = MAX_PAGES + 1) -> list[int]:
-    """The frames that are pages, and not reduced copies of one."""
+@lru_cache(maxsize=16)
+def _page_frames(path: Path, stamp: Stamp) -> list[int]:
+    """A TIFF's frames that are pages, and not reduced copies of one."""
     frames: list[int] = []
-    with suppress(EOFError):
-        for frame in range(2 * MAX_PAGES + 2) if image.format == "TIFF" else ():
+    with Image.open(path, formats=["TIFF"]) as image, suppress(EOFError):
+        for frame in range(2 * MAX_PAGES + 2):
             image.seek(frame)
             if not image.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1:
                 frames.append(frame)
-            if len(frames) == enough:
-                break
     _checked_pages(path, len(frames))
     return frames or [0]
 
@@ -231,6 +236,17 @@ def _check_size(path: Path, size: tuple[int, int]) -> None:
 def _too_large(path: Path) -> FileError:
     cause = tr("the image has over {n} megapixels", n=MAX_PIXELS // 10**6)
     return FileError(path, cause, tr("Reduce it first."))
+
+
+def _decoded(image: Image.Image, grey: bool) -> Pixels:
+    if image.format not in ("JPEG", "MPO") or image.mode != "L":
+        image.load()
+        return np.asarray(_flattened(image, grey))
+    # Decode straight into an array: getting pixels out of Pillow afterwards copies them twice.
+    pixels = np.empty(image.size[::-1], np.uint8)
+    image.im = Image.frombuffer("L", image.size, pixels, "raw", "L", 0, 1).im
+    image.load()
+    return pixels
 
 
 def _flattened(image: Image.Image, grey: bool) -> Image.Image:

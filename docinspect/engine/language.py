@@ -1,8 +1,16 @@
 """Words that a user reads. They stay English until the window plugs in a translator."""
 
 from collections.abc import Callable
+from string import Formatter
 
 _translate: Callable[[str], str] = str
+
+
+class _Local(Formatter):
+    def format_field(self, value: object, format_spec: str) -> str:
+        return (
+            decimal(value, format_spec) if isinstance(value, float) else format(value, format_spec)
+        )
 
 
 def use_translator(translate: Callable[[str], str]) -> None:
@@ -13,7 +21,7 @@ def use_translator(translate: Callable[[str], str]) -> None:
 def tr(text: str, /, **values: object) -> str:
     """Translate a text, then fill in its `{fields}`."""
     translated = _translate(text)
-    return translated.format(**values) if values else translated
+    return _Local().format(translated, **values) if values else translated
 
 
 def tr_count(one: str, many: str, n: int, /, **values: object) -> str:
@@ -24,6 +32,11 @@ def tr_count(one: str, many: str, n: int, /, **values: object) -> str:
 def number(n: int) -> str:
     """Write a count with the language's thousands separator."""
     return f"{n:,}".replace(",", tr("1,000")[1])
+
+
+def decimal(value: float, format_spec: str) -> str:
+    """Write a number with the language's decimal mark."""
+    return format(value, format_spec).replace(".", tr("0.5")[1])
 
 
 def percent(share: float | None) -> str:

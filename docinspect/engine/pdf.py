@@ -29,6 +29,15 @@ def count_pages(path: Path, file: BinaryIO) -> int:
         return len(document)
 
 
+def pixel_count(path: Path, file: BinaryIO, number: int) -> int:
+    """The most that reading a page could decode or render."""
+    with _document(path, file) as document:
+        page = document[number - 1]
+        rendered = math.prod(page.get_size()) * (RENDER_DPI / _POINTS_PER_INCH) ** 2
+        scans = [math.prod(image.get_px_size()) for image in _images(list(page.get_objects()))]
+        return int(max([rendered, *scans]))
+
+
 def read_page(
     path: Path,
     file: BinaryIO,

@@ -6,7 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -87,7 +87,7 @@ def in_order(
     job.report(0, len(items))
     pool = ThreadPoolExecutor(core_count(), "docinspect-bulk")
     ahead = 8 * core_count()
-    with _opencv_on_one_thread():
+    with _library_pools.stilled():
         try:
             pending = deque(pool.submit(run, item) for item in items[:ahead])
             for done in range(len(items)):
@@ -126,15 +126,15 @@ class Lanes:
         self._writer = ThreadPoolExecutor(1, "docinspect-writer")
         self._running: set[Job] = set()
 
-    def bulk(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
+    def run(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
         """Run a long job, which may spread itself over all cores with `in_order`."""
         return self._submit(self._bulk, work, job)
 
-    def interactive(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
+    def ask(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
         """Run something short that the user is waiting for."""
         return self._submit(self._interactive, work, job)
 
-    def write(self, work: Callable[[], Result]) -> Future[Result]:
+    def save(self, work: Callable[[], Result]) -> Future[Result]:
         """Save something. Saves happen in order, and are never cancelled."""
         return self._writer.submit(work)
 
@@ -182,17 +182,36 @@ class _Budget:
 _pixel_budget = _Budget(PIXEL_BUDGET)
 
 
-@contextmanager
-def _opencv_on_one_thread() -> Iterator[None]:
-    """OpenCV's own pool would fight ours for the same cores."""
-    import cv2
+class _LibraryPools:
+    """OpenCV's and NumPy's own threads would fight ours for the same cores."""
 
-    threads = cv2.getNumThreads()
-    if threads == 1:
-        yield
-        return
-    cv2.setNumThreads(1)
-    try:
-        yield
-    finally:
-        cv2.setNumThreads(threads)
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._users = 0
+        self._undo = ExitStack()
+
+    @contextmanager
+    def stilled(self) -> Iterator[None]:
+        with self._lock:
+            if not self._users:
+                self._still()
+            self._users += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._users -= 1
+                if not self._users:
+                    self._undo.close()
+
+    def _still(self) -> None:
+        import cv2
+        from threadpoolctl import threadpool_limits
+
+        self._undo.enter_context(threadpool_limits(1, "blas"))
+        if (threads := cv2.getNumThreads()) != 1:
+            cv2.setNumThreads(1)
+            self._undo.callback(cv2.setNumThreads, threads)
+
+
+_library_pools = _LibraryPools()

@@ -68,8 +68,8 @@ def prepare(application: QApplication) -> None:
     # Python collects cycles on whichever thread it happens to be, but Qt objects must die on ours.
     gc.disable()
     gc.freeze()
-    collector = QTimer(application, interval=500)
-    collector.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 600 else 1))
+    collector = QTimer(application, interval=100)
+    collector.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 3000 else 1))
     collector.start()
 
 

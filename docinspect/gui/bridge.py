@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -10,7 +11,6 @@ from docinspect.engine.errors import DocinspectError
 from docinspect.engine.workers import Cancelled, Job, Lanes, Progress
 
 Result = TypeVar("Result")
-Change = TypeVar("Change")
 
 
 def _ignore(*_: object) -> None:
@@ -60,7 +60,7 @@ class Bridge(QObject):
                 del self._topics[topic]
                 self._deliver(future, then, failed)
 
-        self._follow(self._lanes.interactive(work, job), finish)
+        self._follow(self._lanes.ask(work, job), finish)
 
     def is_asking(self, topic: Hashable) -> bool:
         return topic in self._topics
@@ -89,7 +89,7 @@ class Bridge(QObject):
         job = Job(progressed)
         if not self._stopped:
             self.job_started.emit(job, title)
-            self._follow(self._lanes.bulk(work, job), finish)
+            self._follow(self._lanes.run(work, job), finish)
         return job
 
     def save(
@@ -100,21 +100,20 @@ class Bridge(QObject):
     ) -> None:
         """Save in order. A save that has been asked for is made, even if the window closes."""
         if not self._stopped:
-            self._follow(
-                self._lanes.write(work), lambda future: self._deliver(future, then, failed)
-            )
+            self._follow(self._lanes.save(work), lambda future: self._deliver(future, then, failed))
 
     def stop(self) -> None:
         self._stopped = True
         self._lanes.stop()
 
     def _follow(self, future: Future[Result], finish: Callable[[Future[Result]], None]) -> None:
-        def count_and_finish() -> None:
+        def count_and_finish(done: Future[Result]) -> None:
             self._unfinished -= 1
-            finish(future)
+            finish(done)
 
         self._unfinished += 1
-        future.add_done_callback(lambda _: self.post(count_and_finish))
+        # To close over `future` would make a cycle, which would keep its result for minutes.
+        future.add_done_callback(lambda done: self.post(partial(count_and_finish, done)))
 
     def _deliver(
         self,
@@ -122,14 +121,15 @@ class Bridge(QObject):
         then: Callable[[Result], object],
         failed: Callable[[str], None] | None = None,
     ) -> None:
-        try:
-            result = future.result()
-        except Cancelled:
-            pass
-        except DocinspectError as error:
+        error = future.exception()
+        if error is None:
+            then(future.result())
+        elif isinstance(error, Cancelled):
+            error.__traceback__ = None  # its frames hold all that the work held
+        elif isinstance(error, DocinspectError):
             (failed or self.failed.emit)(str(error))
         else:
-            then(result)
+            raise error
 
     def _call(self, callback: Callable[[], None]) -> None:
         if not self._stopped:

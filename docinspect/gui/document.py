@@ -1,8 +1,9 @@
 """A tab's model, as far as it is the same for both: one open file, its jobs, and undoable edits."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -12,24 +13,30 @@ from docinspect.engine.locks import Owned
 from docinspect.engine.workers import Job
 from docinspect.gui.bridge import Bridge
 
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
 File = TypeVar("File", bound=Owned)
+Request = TypeVar("Request", bound="DataclassInstance")
 View = TypeVar("View")
 Change = TypeVar("Change")
 Result = TypeVar("Result")
 
 
-class Document(QObject, Generic[File, View]):
+class Document(QObject, Generic[File, Request, View]):
     closing = Signal()
     """Another file is about to take the open one's place: the last chance to edit it."""
     opened = Signal()
+    request_changed = Signal()
     view_changed = Signal()
     revisited = Signal(int)
     """An edit to this row or key is being undone."""
 
-    def __init__(self, bridge: Bridge, undo_stack: QUndoStack) -> None:
+    def __init__(self, bridge: Bridge, undo_stack: QUndoStack, request: Request) -> None:
         super().__init__(bridge)
         self.bridge = bridge
         self.file: File | None = None
+        self.request = request
         self.view: View | None = None
         self._is_stale = False
         self._undo_stack = undo_stack
@@ -45,6 +52,12 @@ class Document(QObject, Generic[File, View]):
     def viewer(self, file: File) -> Callable[[Job], View]:
         """Return the work that makes the next `view`."""
         raise NotImplementedError
+
+    def ask(self, **changes: Any) -> None:
+        """Change some fields of the request."""
+        self.request = replace(self.request, **changes)
+        self.request_changed.emit()
+        self.look()
 
     def look(self) -> None:
         """Make a new view, dropping any that is on its way."""
@@ -173,7 +186,7 @@ class _Edit(QUndoCommand):
     def __init__(
         self,
         title: str,
-        document: Document[Any, Any],
+        document: Document[Any, Any, Any],
         apply: Callable[[Any], Any],
         change: Callable[[], Any],
         subject: int | None,

@@ -73,7 +73,7 @@ class Tab(QWidget):
         """Call `show_screen` with the screen that fits the content, and enable what applies."""
         raise NotImplementedError
 
-    def attach(self, document: Document[Any, Any]) -> None:
+    def attach(self, document: Document[Any, Any, Any]) -> None:
         self.document = document
         document.closing.connect(self._clear)
         document.opened.connect(self._greet)

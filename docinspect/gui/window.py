@@ -161,7 +161,8 @@ class Window(QMainWindow):
         about.setText(f"docinspect {metadata.version('docinspect')}")
         purpose = tr(
             "Search ornamental initials by example, and learn which photos of documents will"
-            " fail OCR. Free software, under the MIT licence."
+            " fail OCR. Its code is under the MIT licence; the desktop bundle as a whole is under"
+            " the GNU GPL, version 3."
         )
         about.setInformativeText(
             "\n\n".join([purpose, tr("It implements, and builds on:"), *_PAPERS])

@@ -4,7 +4,6 @@ import threading
 import pytest
 from PySide6.QtCore import QSettings
 
-from docinspect.gui import pickers
 from docinspect.gui.application import prepare
 from tests.gui.user import User
 
@@ -17,11 +16,10 @@ def qapp(qapp):
 
 
 @pytest.fixture
-def user(qtbot, home, monkeypatch):
+def user(qtbot, home):
     """Someone at a real window. No thread may outlive it."""
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
     threads, person = set(threading.enumerate()), User()
-    monkeypatch.setattr(pickers, "_pick", person.answer)
     yield person
     person.leave()
     assert set(threading.enumerate()) <= threads

@@ -21,12 +21,11 @@ CLERK = """
 import os, signal, sys
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
-from docinspect.gui import application, pickers
+from docinspect.gui import application
 from tests.gui.user import User
 
 application.prepare(QApplication([]))
 user = User()
-pickers._pick = user.answer
 user.picks += [Path(sys.argv[1]).parent / "day.batch", Path(sys.argv[1])]
 user.press("Ctrl+2", "Ctrl+Shift+N", "Ctrl+D", "Home", "E")
 user.type("thumb in the way")

@@ -15,7 +15,7 @@ from tests.drawn import COUNT, write_image
 
 def shown(user):
     sources = user.lettrines.study.view.catalogue.sources
-    return [sources.records["path"][row] for row in user.lettrines.bench.grid.rows]
+    return [sources.paths[row] for row in user.lettrines.bench.grid.rows]
 
 
 def cards(user):
@@ -69,7 +69,7 @@ def test_a_whole_study_survives_closing_and_moving(user, initials, tmp_path):
     assert sorted(card.flag for card in cards(user) if card.flag) == ["Query", "Same block"]
     select(user, 0, 1)
     user.press("Ctrl+K", "O", "1")
-    assert "coincide" in user.lettrines.detour.finding.text()
+    assert "coincide" in user.lettrines.detour.summary.text()
     user.press("Esc")
     user.choose(user.lettrines.transfers.plate, tmp_path / "plate.html")
     assert (tmp_path / "plate.html").read_text(encoding="utf-8").count("<figure>") == 2

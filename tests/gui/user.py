@@ -7,6 +7,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from docinspect.gui import pickers
 from docinspect.gui.window import Window
 
 LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -24,6 +25,7 @@ class User:
     def __init__(self):
         self.picks = []
         """What the next file dialogs are answered with."""
+        pickers._pick = self.answer
         self.arrive()
 
     def arrive(self, *paths):

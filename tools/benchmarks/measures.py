@@ -6,9 +6,7 @@ made-up hard scans, and for speed against the test oracle.
 
 import argparse
 import csv
-import time
-import timeit
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import cv2
@@ -17,10 +15,8 @@ import numpy as np
 from docinspect.engine.captures import gaussian
 from docinspect.engine.captures.measures import measure
 from docinspect.engine.captures.moments import survey
-from docinspect.engine.captures.profile import default_profile
 from docinspect.engine.captures.segmentation import segment
-from docinspect.engine.images import Grey, read_grey, shrink
-from tests.engine.captures import oracle
+from docinspect.engine.images import Grey, read_grey
 
 
 def hard_scans() -> Iterator[Grey]:
@@ -43,23 +39,6 @@ def report_gra1(kind: str, greys: Iterable[Grey]) -> None:
     print(f"GRA1 on {len(errors)} {kind}: worst error {max(errors):.2%}")
 
 
-def milliseconds(work: Callable[[], object], repeats: int) -> float:
-    return 1000 * min(timeit.repeat(work, timer=time.process_time, number=1, repeat=repeats))
-
-
-def report_speed(photo: Grey) -> None:
-    grey = cv2.resize(photo, (3000, 4000))
-    segmenting = milliseconds(lambda: segment(grey), 20)
-    shrinking = milliseconds(lambda: shrink(grey, 500), 20)
-    four = milliseconds(lambda: measure(grey, default_profile().measures), 20)
-    ours, plain = (
-        milliseconds(lambda: measure(grey), 2),
-        milliseconds(lambda: oracle.all_measures(grey), 1),
-    )
-    print(f"At 12 megapixels: segmentation {segmenting:.1f} ms, {shrinking:.1f} of it shrinking;")
-    print(f"the default four {four:.1f} ms; all 24 {ours:.0f} ms, and by the oracle {plain:.0f} ms")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("focus", type=Path)
@@ -76,7 +55,6 @@ def main() -> None:
     photos = sorted(arguments.photos.rglob("*.jpg"))
     report_gra1("photos", (segment(grey).crop(grey) for grey in map(read_grey, photos)))
     report_gra1("hard scans", hard_scans())
-    report_speed(read_grey(photos[0]))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """A clerk's batch: captures, their readings and the decisions on them, saved as they are made."""
 
+import itertools
 import json
 import os
 import threading
@@ -25,8 +26,8 @@ from docinspect.engine.workers import Job, in_batches
 Changes: TypeAlias = Mapping[int, Mapping[str, Any]]
 """New values for fields of `Capture`, by the capture's key."""
 
-_SAVE_EVERY = 0.25  # seconds
-_SAVE_AT_MOST = 64
+_SAVE_EVERY = 0.5  # seconds
+_SAVE_AT_MOST = 256
 
 
 @dataclass(frozen=True)
@@ -125,9 +126,10 @@ class Batch(Owned):
         }
         with self._changing:
             keys = {(capture.path, capture.page): key for key, capture in self.captures.items()}
-            updated = {}
+            updated, fresh = {}, itertools.count(max(self.captures, default=0) + 1)
             for capture in listed:
-                key = keys.setdefault((capture.path, capture.page), len(keys) + 1)
+                place = capture.path, capture.page
+                keys[place] = key = keys.get(place) or next(fresh)
                 old = self.captures.get(key)
                 if old and (capture.stamp == (0, 0) or touched.get(key, True)):  # away, or the same
                     error = "" if old.reading else capture.error
@@ -193,6 +195,7 @@ class Batch(Owned):
                         }
                         for key, capture in results
                         if capture is not before[key]
+                        and settings.framing == self.settings.framing
                         and _same_question(capture, self.captures[key])
                     },
                     hashes,

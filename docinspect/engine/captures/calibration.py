@@ -84,7 +84,6 @@ def calibrate(
     base: Profile,
     largest: int = 4,
     pairings: Iterable[Pairing] | None = None,
-    usable: float = USABLE,
     job: Job | None = None,
 ) -> Calibration:
     """Search subsets of up to `largest` measures, and fit the accuracy map and the thresholds."""
@@ -122,7 +121,7 @@ def calibrate(
             after = _held_out_map(base, predicted, true, plain.fold_of[seen])
         if np.abs(after - true).mean() < np.abs(before - true).mean():
             profile = profile.changed(accuracy_map=fitting.fit_map(predicted, true))
-        policy = fitting.fit_thresholds(_mapped(profile, predicted), true >= usable, base.policy)
+        policy = fitting.fit_thresholds(_mapped(profile, predicted), true >= USABLE, base.policy)
         profile = profile.changed(policy=policy)
 
     return Calibration(

@@ -127,12 +127,6 @@ def photograph(scene: Pixels, shot: Shot, rng: np.random.Generator) -> Pixels:
     return photo if shot.quality is None else decode(encode(photo, quality=shot.quality))
 
 
-def defocus_at(shot: Shot, size: tuple[int, int]) -> np.ndarray:
-    """The radius of the lens's disc at each pixel of a frame of this width and height."""
-    far = shot.defocus if shot.far_defocus is None else shot.far_defocus
-    return shot.defocus + (far - shot.defocus) * _ramp(size, shot.far_angle)
-
-
 def _lit(light: np.ndarray, shot: Shot, rng: np.random.Generator) -> np.ndarray:
     size = light.shape[1], light.shape[0]
     reduction = min(1, _FIELD_SIDE / max(size))

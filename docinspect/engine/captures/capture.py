@@ -59,6 +59,9 @@ class Capture:
         name = printable(self.path.name)
         return tr("{name}, page {n}", name=name, n=self.page) if self.pages > 1 else name
 
+    def pixel_count(self) -> int:
+        return images.pixel_count(self.path, self.page)
+
     def is_scored(self, codes: Collection[str], framing: Framing) -> bool:
         reading = self.reading_for(framing)
         return bool(self.error or (reading and all(code in reading.measures for code in codes)))
@@ -109,7 +112,7 @@ def score_captures(
         thumbnail = _thumbnail(grey) if thumbnails and not capture.reading else b""
         return replace(capture, reading=reading, error="", thumbnail=thumbnail)
 
-    return in_order(scored, captures, job, pixels=lambda capture: images.pixel_count(capture.path))
+    return in_order(scored, captures, job, pixels=Capture.pixel_count)
 
 
 def _pages(path: Path) -> list[Capture]:

@@ -1,6 +1,8 @@
 """What can be wrong with a capture, where, and what to do about it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from docinspect.engine.language import phrase, tr
 
@@ -68,7 +70,7 @@ DEFECTS = {
 }
 
 PLACES = {
-    "everywhere": phrase("all over the text"),
+    "everywhere": phrase("throughout"),
     "top-left": phrase("at the top left"),
     "top": phrase("at the top"),
     "top-right": phrase("at the top right"),
@@ -79,6 +81,18 @@ PLACES = {
     "bottom": phrase("at the bottom"),
     "bottom-right": phrase("at the bottom right"),
 }
+
+
+_CLOCKWISE = (
+    "top",
+    "top-right",
+    "right",
+    "bottom-right",
+    "bottom",
+    "bottom-left",
+    "left",
+    "top-left",
+)
 
 
 @dataclass(frozen=True)
@@ -92,6 +106,11 @@ class Finding:
     """Keys of `PLACES`."""
     severity: float = 1
     """From 1 up, the defect is evident; below that, it is only the likeliest cause of trouble."""
+
+    def turned(self, turns: int) -> "Finding":
+        """With its places named for a page shown so many quarter turns clockwise."""
+        moved = dict(zip(_CLOCKWISE, np.roll(_CLOCKWISE, -2 * turns).tolist(), strict=True))
+        return replace(self, places=tuple(moved.get(place, place) for place in self.places))
 
 
 def where(finding: Finding) -> str:

@@ -9,13 +9,13 @@ import numpy as np
 from docinspect.engine.captures.defects import Finding
 from docinspect.engine.captures.outline import SIDES, Outline
 from docinspect.engine.captures.text_map import Box, TextMap
-from docinspect.engine.captures.tiles import SURE_TEXT, Readings
+from docinspect.engine.captures.tiles import SURE_TEXT, TileScores
 from docinspect.engine.images import Grey
 
 # Where each defect becomes evident.
-DEFOCUS, SHAKE = 0.11, 0.21  # as in `Readings`
+DEFOCUS, SHAKE = 0.11, 0.21  # as in `TileScores`
 DARK = 62  # grey level of the paper
-FAINT, NOISY, SMALL = 0.3, 0.06, 10.5  # as in `Readings`
+FAINT, NOISY, SMALL = 0.3, 0.06, 10.5  # as in `TileScores`
 SHADOW = 0.5  # share of the light
 
 _WORST_SHARE = 0.25  # of the characters: a defect must reach this many
@@ -23,6 +23,7 @@ _GLARED_SHARE, _DAZZLING_SHARE, _SHADED_SHARE = 0.004, 0.3, 0.08  # of the text'
 _FEWEST_CELLS = 7
 _GLARE_CHANCE, _OUTSHINING, _NEARLY_WHITE = 0.2, 1.2, 240
 _CUT_STROKES = 5
+_UNFILLED = 128
 _LINE_GAP = 0.4  # of the type's size: where the page runs on, text this near the edge does too
 _NINTHS = (
     ("top-left", "top", "top-right"),
@@ -37,7 +38,7 @@ class Evidence:
 
     boxes: Sequence[Box]
     weights: np.ndarray
-    readings: Readings
+    scores: TileScores
     brightness: np.ndarray
 
 
@@ -53,17 +54,17 @@ def diagnose(
 
 
 def _in_tiles(evidence: Evidence, page: Box) -> Iterator[Finding]:
-    readings, weights = evidence.readings, evidence.weights
-    defocus, shake = readings.defocus / DEFOCUS, readings.shake / SHAKE
+    scores, weights = evidence.scores, evidence.weights
+    defocus, shake = scores.defocus / DEFOCUS, scores.shake / SHAKE
     # Much of one blur looks like a little of the other.
     defocus, shake = defocus * (2 * defocus > shake), shake * (2 * shake > defocus)
     severities = {  # squared where that brings a sound photo's to about 0.3, as the others' are
         "out-of-focus": (defocus, _WORST_SHARE),
         "motion-blur": (shake, 0.5),
         "too-dark": ((DARK / (evidence.brightness + 1)) ** 2, 0.7),
-        "faint": ((FAINT / readings.contrast) ** 2, 0.5),
-        "noisy": (readings.noise / NOISY, 0.5),
-        "text-too-small": ((SMALL / readings.size) ** 2, 0.5),
+        "faint": ((FAINT / scores.contrast) ** 2, 0.5),
+        "noisy": (scores.noise / NOISY, 0.5),
+        "text-too-small": ((SMALL / scores.size) ** 2, 0.5),
     }
     for defect, (by_tile, share) in severities.items():
         severity = float(np.quantile(by_tile, 1 - share, weights=weights, method="inverted_cdf"))
@@ -113,11 +114,19 @@ def _at_edges(grey: Grey, outline: Outline, found: TextMap) -> Iterator[Finding]
         side
         for side in SIDES
         if _strokes_at(grey, found, side, _LINE_GAP * (side in outline.cut_sides)) >= _CUT_STROKES
+        or _is_unfilled(grey, side)
     )
     through_page = outline.cut_sides or (through_text if outline.found else ())
     for defect, sides in (("text-cut-off", through_text), ("page-cut-off", through_page)):
         if sides:
             yield Finding(defect, _around([strips[side] for side in sides]), sides)
+
+
+def _is_unfilled(grey: Grey, side: str) -> bool:
+    """A JPEG that was cut and then closed properly decodes, and ends in pure grey."""
+    rows = grey.T if side in ("left", "right") else grey
+    near, far = (rows[0], rows[-1]) if side in ("top", "left") else (rows[-1], rows[0])
+    return bool((near == _UNFILLED).all() and not (far == _UNFILLED).all())
 
 
 def _strokes_at(grey: Grey, found: TextMap, side: str, gap: float) -> int:

@@ -131,9 +131,7 @@ def _each(
         except FileError as problem:
             return problem
 
-    made = in_order(
-        attempt, results, job, pixels=lambda result: images.pixel_count(result.capture.path)
-    )
+    made = in_order(attempt, results, job, pixels=lambda result: result.capture.pixel_count())
     for result, outcome in zip(results, made, strict=True):
         if isinstance(outcome, FileError):
             problems.append(outcome)

@@ -37,10 +37,6 @@ class Legibility:
     findings: tuple[Finding, ...] = ()
     """Worst first. `verdict.decide` picks those to show."""
 
-    @property
-    def worst_tile(self) -> Tile | None:
-        return min(self.tiles, key=lambda tile: tile.accuracy, default=None)
-
 
 def judge(grey: Grey, outline: Outline) -> Legibility:
     """Judge the text within an outline."""
@@ -57,14 +53,14 @@ def _judged(grey: Grey, outline: Outline, found: TextMap) -> Legibility:
     if not regions:
         return Legibility(None)
     cuttings = [tiles.cut(grey, region.window, found.turns) for region in regions]
-    readings = tiles.read(cuttings)
-    accuracies = tiles.chance(readings.log_odds)
-    characters = _characters(regions, readings.text, accuracies)
+    scores = tiles.read(cuttings)
+    accuracies = tiles.chance(scores.log_odds)
+    characters = _characters(regions, scores.text, accuracies)
     if characters.sum() < _FEWEST_CHARACTERS:
         return Legibility(None)
     weights = characters / characters.sum()
     brightness = np.quantile([each.pixels[::2, ::2] for each in cuttings], 0.95, axis=(1, 2))
-    evidence = Evidence([region.box for region in regions], weights, readings, brightness)
+    evidence = Evidence([region.box for region in regions], weights, scores, brightness)
     return Legibility(
         round(float(accuracies @ weights), 4),
         tuple(

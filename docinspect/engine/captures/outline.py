@@ -1,7 +1,7 @@
 """Where the page lies in a capture, as four corners, and the page seen square-on."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -36,11 +36,6 @@ class Outline:
     """False where the page fills the frame or none was seen: the corners are the frame's."""
     cut_sides: tuple[str, ...] = ()
     """The frame's `SIDES` that the page runs past, while other edges of it are seen."""
-
-    def scaled(self, across: float, down: float) -> "Outline":
-        """The same outline on a resized copy of the image."""
-        corners = tuple((x * across, y * down) for x, y in self.corners)
-        return replace(self, corners=corners)
 
 
 def whole_frame(size: tuple[int, int]) -> Outline:

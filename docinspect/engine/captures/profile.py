@@ -20,7 +20,7 @@ from docinspect.engine.captures.fusion import (
     on_scale,
 )
 from docinspect.engine.captures.measures import MEASURES
-from docinspect.engine.captures.verdict import Policy
+from docinspect.engine.captures.verdict import Policy, Verdict
 from docinspect.engine.errors import FileError, blaming, newer_version
 from docinspect.engine.files import replacing
 from docinspect.engine.language import tr
@@ -68,7 +68,8 @@ class Profile(BaseModel):
             "statistics": self.statistics.keys() == MEASURES.keys(),
             "accuracy_map": all(x < next_x and y <= next_y for (x, y), (next_x, next_y) in steps),
             "policy": 0 <= self.policy.retake_below <= self.policy.accept_from <= 1
-            and self.policy.forced.keys() <= DEFECTS.keys(),
+            and self.policy.forced.keys() <= DEFECTS.keys()
+            and Verdict.NO_TEXT not in self.policy.forced.values(),
         }
         if faults := [field for field in sound if not sound[field]]:
             raise ValueError(", ".join(faults))

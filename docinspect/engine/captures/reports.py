@@ -13,7 +13,7 @@ from docinspect.engine.captures.triage import TITLES, Result, Standing, tally
 from docinspect.engine.errors import FileError
 from docinspect.engine.files import checked_suffix
 from docinspect.engine.language import percent, tr
-from docinspect.engine.pages import write_page
+from docinspect.engine.markup import write_html
 from docinspect.engine.tables import Cell, write_table
 from docinspect.engine.workers import Job, in_order
 
@@ -37,7 +37,7 @@ _THUMBNAIL = 200
 
 def write_report(path: Path, results: Sequence[Result], job: Job | None = None) -> None:
     if checked_suffix(path, *SUFFIXES) == ".html":
-        _write_html(path, results, job)
+        _write_illustrated(path, results, job)
         return
     measured = {
         code for each in results if each.assessment for code in each.assessment.reading.measures
@@ -84,7 +84,7 @@ def _cells(result: Result, codes: Sequence[str], home: Path) -> list[Cell]:
     ]
 
 
-def _write_html(path: Path, results: Sequence[Result], job: Job | None) -> None:
+def _write_illustrated(path: Path, results: Sequence[Result], job: Job | None) -> None:
     def with_thumbnail(result: Result) -> tuple[Result, bytes]:
         capture = result.capture
         with suppress(FileError):
@@ -94,7 +94,7 @@ def _write_html(path: Path, results: Sequence[Result], job: Job | None) -> None:
 
     counts = tally(results)
     worst_first = sorted(results, key=lambda result: result.merit)
-    write_page(
+    write_html(
         path,
         "report.html",
         title=tr("Capture quality report"),
@@ -105,7 +105,7 @@ def _write_html(path: Path, results: Sequence[Result], job: Job | None) -> None:
             with_thumbnail,
             worst_first,
             job,
-            pixels=lambda each: images.pixel_count(each.capture.path),
+            pixels=lambda each: each.capture.pixel_count(),
         ),
         words={
             "retakes": tr("To retake"),

@@ -15,7 +15,7 @@ SIDE = 64
 FACTS = 4  # numbers that follow a tile's pixels into the network
 SURE_TEXT = 0.5
 FLOORS = 0.04, 0.08, 0, 0, 0.004
-"""Added to the five measures of `Readings`, whose logarithms the network gives."""
+"""Added to the five measures of `TileScores`, whose logarithms the network gives."""
 
 _TYPE_SIZE = 15  # in a tile's own pixels
 _SMALLEST_WINDOW = 40
@@ -44,7 +44,7 @@ class Cutting:
 
 
 @dataclass(frozen=True)
-class Readings:
+class TileScores:
     """One value a tile."""
 
     log_odds: np.ndarray
@@ -117,7 +117,7 @@ def network_input(pixels: np.ndarray, windows: np.ndarray, grains: np.ndarray) -
     return np.hstack([(flat - mean[:, None]) / deviation[:, None], facts], dtype=np.float32)
 
 
-def read(cuttings: Sequence[Cutting]) -> Readings:
+def read(cuttings: Sequence[Cutting]) -> TileScores:
     batch = network_input(
         np.array([each.pixels for each in cuttings]),
         np.array([each.window for each in cuttings]),
@@ -126,7 +126,7 @@ def read(cuttings: Sequence[Cutting]) -> Readings:
     (outputs,) = run_network(MODEL, batch, "readings")
     log_odds, text, *logarithms = outputs.astype(float).clip(-12, 12).T
     measures = np.exp(logarithms) - np.array(FLOORS)[:, None]
-    return Readings(log_odds, chance(text), *np.maximum(measures, 1e-3))
+    return TileScores(log_odds, chance(text), *np.maximum(measures, 1e-3))
 
 
 def chance(log_odds: np.ndarray) -> np.ndarray:

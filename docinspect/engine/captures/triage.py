@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 from docinspect.engine.captures.assessment import Assessment, Framing, checked_request, conclude
@@ -34,16 +34,6 @@ TITLES = {
     Standing.ACCEPT: phrase("Accept"),
     Standing.WAITING: phrase("Waiting"),
 }
-_CLOCKWISE = (
-    "top",
-    "top-right",
-    "right",
-    "bottom-right",
-    "bottom",
-    "bottom-left",
-    "left",
-    "top-left",
-)
 _RANKS = {standing: rank for rank, standing in enumerate(Standing)}
 
 
@@ -71,12 +61,8 @@ class Result:
 
     @property
     def findings(self) -> list[Finding]:
-        """With their places named as the page is shown, after any turns."""
         findings = self.assessment.findings if self.assessment else ()
-        return [
-            replace(each, places=tuple(_turned(place, self.capture.turns) for place in each.places))
-            for each in findings
-        ]
+        return [each.turned(self.capture.turns) for each in findings]
 
     @property
     def is_accepted(self) -> bool:
@@ -93,10 +79,6 @@ class Result:
         return not self.passes and not (
             undecided and self.standing in (Standing.REVIEW, Standing.WAITING)
         )
-
-
-def _turned(place: str, turns: int) -> str:
-    return _CLOCKWISE[(_CLOCKWISE.index(place) + 2 * turns) % 8] if place in _CLOCKWISE else place
 
 
 def result_of(capture: Capture, profile: Profile) -> Result:

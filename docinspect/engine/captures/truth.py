@@ -35,14 +35,14 @@ class Truth:
     """The same for all shots of one sheet of paper; empty if unknown."""
 
 
-def from_table(path: Path, folder: Path | None = None) -> list[Truth]:
-    """Read the rows that give an accuracy. Files are relative to `folder`, or else to the table."""
+def from_table(path: Path) -> list[Truth]:
+    """Read the rows that give an accuracy. Files are relative to the table."""
     rows = [row for row in read_table(path, ("file", "accuracy")).rows if row.cells["accuracy"]]
     if not rows:
         raise FileError(path, tr("no row gives an accuracy"), tr("Fill in that column."))
     return [
         Truth(
-            _photo(path, row, folder or path.parent),
+            _photo(path, row, path.parent),
             _page(path, row),
             accuracy,
             row.cells.get("document", ""),

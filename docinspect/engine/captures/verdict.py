@@ -27,6 +27,12 @@ class Policy:
     """The best verdict that a photo can have with each of these defects."""
     blank_passes: bool = False
 
+    def earned(self, accuracy: float) -> Verdict:
+        """By the thresholds alone."""
+        if accuracy >= self.accept_from:
+            return Verdict.ACCEPT
+        return Verdict.RETAKE if accuracy < self.retake_below else Verdict.REVIEW
+
     def passes(self, verdict: Verdict) -> bool:
         """Whether a photo with this verdict needs nobody's attention."""
         return verdict == Verdict.ACCEPT or (verdict == Verdict.NO_TEXT and self.blank_passes)
@@ -41,10 +47,7 @@ def decide(
     """
     if accuracy is None:
         return Verdict.NO_TEXT, ()
-    if accuracy >= policy.accept_from:
-        earned = Verdict.ACCEPT
-    else:
-        earned = Verdict.RETAKE if accuracy < policy.retake_below else Verdict.REVIEW
+    earned = policy.earned(accuracy)
     shown = [
         finding
         for finding in legibility.findings

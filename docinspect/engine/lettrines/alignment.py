@@ -59,12 +59,12 @@ def impression(grey: Grey) -> Impression:
     rows, columns = ink_box(grey)
     trimmed = grey[rows, columns]
     picture = stretch(reduce(trimmed))
-    origin = _shift(columns.start, rows.start) @ _resizing(picture, trimmed)
+    origin = _shift(columns.start, rows.start) @ resizing(picture, trimmed)
     small = _scaled(picture, min(4, _FEATURE_SIDE / math.sqrt(picture.size)))
     keypoints, features = cv2.SIFT.create(600).detectAndCompute(small, None)
     if not keypoints:
         return Impression(picture, origin, np.empty((0, 2)), np.empty((0, 128)))
-    points = _mapped(np.array([each.pt for each in keypoints]), _resizing(small, picture))
+    points = _mapped(np.array([each.pt for each in keypoints]), resizing(small, picture))
     root_sift = np.sqrt(features / np.maximum(features.sum(axis=1, keepdims=True), 1))
     return Impression(picture, origin, points, root_sift)
 
@@ -121,7 +121,7 @@ def _by_silhouette(a: Impression, b: Impression) -> _Guess | None:
     best, needed = None, _LEAST_LIKENESS
     for turns in range(4):
         turn = np.linalg.matrix_power(quarter_turn, turns)
-        matrix = _resizing(first, a.picture) @ turn @ _resizing(b.picture, second)
+        matrix = resizing(first, a.picture) @ turn @ resizing(b.picture, second)
         likeness = cv2.matchTemplate(first, np.rot90(second, turns), cv2.TM_CCOEFF_NORMED).item()
         if likeness > needed and _keeps_shape(matrix):
             best, needed = _Guess(matrix, likeness >= _AMPLE_LIKENESS), likeness
@@ -134,7 +134,7 @@ def _verified(a: Grey, b: Grey, matrix: np.ndarray) -> tuple[np.ndarray, float]:
     shared_side = min(math.sqrt(a.size), scale * math.sqrt(b.size))
     zoom = min(max(min(1, 1 / scale), _LEAST_SIDE / shared_side), 3 * SIDE / math.sqrt(a.size))
     first, second = _scaled(a, zoom), _scaled(b, zoom * scale)
-    into_first, into_second = _resizing(a, first), _resizing(b, second)
+    into_first, into_second = resizing(a, first), resizing(b, second)
     matrix = into_first @ matrix @ np.linalg.inv(into_second)
     first, second = _lines(first), _lines(second)
     for reach in (6, 3):
@@ -194,9 +194,9 @@ def _scaled(picture: Grey, scale: float) -> Grey:
     return cv2.resize(picture, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
 
 
-def _resizing(source: Grey, target: Grey) -> np.ndarray:
+def resizing(source: Grey, target: Grey) -> np.ndarray:
     """The map between the pixel centres of two sizes of one picture."""
-    down, across = np.divide(target.shape, source.shape)
+    down, across = np.divide(target.shape[:2], source.shape[:2])
     return _shift(-0.5, -0.5) @ np.diag([across, down, 1]) @ _shift(0.5, 0.5)
 
 

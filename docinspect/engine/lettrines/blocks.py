@@ -11,15 +11,12 @@ from docinspect.engine.lettrines.alignment import (
     SAME_BLOCK,
     Alignment,
     Impression,
-    align,
     impression,
     match,
 )
 from docinspect.engine.lettrines.descriptors import describe
 from docinspect.engine.lettrines.framing import FRAME, reduce
 from docinspect.engine.workers import Job, in_order
-
-__all__ = ["Alignment", "align", "find_block", "group_blocks"]
 
 Thumbnails: TypeAlias = Callable[[Sequence[int]], list[Grey]]
 """Reads the thumbnails of these rows. Any thread may call it."""

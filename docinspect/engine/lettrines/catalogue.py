@@ -1,5 +1,6 @@
 """What a collection holds at one moment, but for its pictures. It is immutable."""
 
+import math
 import os
 import re
 from collections import Counter
@@ -25,6 +26,18 @@ Pair: TypeAlias = tuple[int, int]
 
 STANDARD_COLUMNS = ("style", "letter", "book", "notes")
 OFFERED_COLUMNS = ("year", "printer", "shelfmark", "folio", "dpi")
+COMPUTED_COLUMNS = (
+    "suggested_style",
+    "confidence",
+    "width_mm",
+    "height_mm",
+    "repeated_block",
+    "recorded_pairs",
+    "file_missing",
+)
+QUERY_COLUMNS = ("query_rank", "query_score")
+RESERVED_COLUMNS = frozenset({"file", *COMPUTED_COLUMNS, *QUERY_COLUMNS})
+"""Columns that we write and never import."""
 UNSURE = "unsure"
 """A style label that names no style: it is neither learned from nor scored."""
 
@@ -33,7 +46,7 @@ _MM_PER_INCH = 25.4
 RECORD = np.dtype(
     [
         ("folder", "i4"),
-        ("path", object),  # relative to the folder, with forward slashes
+        ("path", "i8"),  # where it starts among the store's paths
         ("hash", "S64"),
         ("bytes", "i8"),
         ("modified", "i8"),
@@ -134,19 +147,24 @@ class Sources:
 
     folders: tuple[Folder, ...] = ()
     records: np.ndarray = field(default_factory=lambda: np.empty(0, RECORD))
+    paths: Sequence[str] = ()
+    """Each file's, within its folder, with forward slashes."""
 
     def __len__(self) -> int:
         return len(self.records)
 
     def path(self, row: int) -> Path:
-        record = self.records[row]
-        return self.folders[record["folder"]].path / str(record["path"])
+        return self.folders[self.records["folder"][row]].path / self.paths[row]
 
     def box(self, row: int) -> Box:
         return Box(*self.records["box"][row].tolist())
 
     def box_in_pixels(self, row: int) -> tuple[int, int, int, int]:
         return self.box(row).in_pixels(*self.records["size"][row].tolist())
+
+    def pixel_count(self, row: int) -> int:
+        """Of its whole file."""
+        return math.prod(self.records["size"][row].tolist())
 
     def fragment(self, row: int) -> str:
         """What tells a cut from its page, in a name; nothing for a whole file."""
@@ -155,14 +173,14 @@ class Sources:
         )
 
     def name(self, row: int) -> str:
-        return printable(self.records["path"][row].rpartition("/")[2]) + self.fragment(row)
+        return printable(self.paths[row].rpartition("/")[2]) + self.fragment(row)
 
     def lettrines_of(self, file: Path) -> dict[Box, int]:
         """The rows that come from a file, be they all of it or cuts."""
         file, found = file.resolve(), dict[Box, int]()
         for number, folder in enumerate(self.folders):
             if file.is_relative_to(folder.path):
-                named = self.records["path"] == file.relative_to(folder.path).as_posix()
+                named = np.array(self.paths, object) == file.relative_to(folder.path).as_posix()
                 rows = np.flatnonzero(named & (self.records["folder"] == number) & self.present)
                 found |= {self.box(row): row for row in rows.tolist()}
         return found
@@ -175,7 +193,7 @@ class Sources:
     @cached_property
     def full_paths(self) -> list[str]:
         roots = [str(folder.path).rstrip(os.sep) + os.sep for folder in self.folders]
-        places = zip(self.records["folder"].tolist(), self.records["path"], strict=True)
+        places = zip(self.records["folder"].tolist(), self.paths, strict=True)
         return [roots[folder] + path.replace("/", os.sep) for folder, path in places]
 
     @cached_property
@@ -187,13 +205,13 @@ class Sources:
             each.path.name if taken[each.path.name] == 1 else each.path.as_posix()
             for each in self.folders
         ]
-        places = zip(self.records["folder"].tolist(), self.records["path"], strict=True)
+        places = zip(self.records["folder"].tolist(), self.paths, strict=True)
         column = Column.of(f"{roots[folder]}/{path}".rpartition("/")[0] for folder, path in places)
         return Column(column.codes, tuple(map(printable, column.texts)))
 
     @cached_property
     def names(self) -> Column:
-        return Column.of(path.rpartition("/")[2] for path in self.records["path"])
+        return Column.of(path.rpartition("/")[2] for path in self.paths)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from docinspect.engine.images import Grey, Pixels, shrink, to_grey
-from docinspect.engine.lettrines.blocks import align
-from docinspect.engine.lettrines.descriptors import reduce
+from docinspect.engine.lettrines.alignment import align, resizing
+from docinspect.engine.lettrines.framing import reduce
 
 SIZE_TOLERANCE = 0.05
 """Impressions of one block differ in size by less, even as paper shrinks."""
@@ -38,17 +38,17 @@ class Comparison:
 def compare(first: Pixels, second: Pixels) -> Comparison:
     small_first, small_second = to_grey(reduce(first)), to_grey(reduce(second))
     alignment = align(small_first, small_second)
-    matrix = _stretch(second, first)
+    matrix = resizing(second, first)
     if alignment:
         fit = np.vstack([alignment.matrix, [0, 0, 1]])
-        matrix = _stretch(small_first, first) @ fit @ _stretch(second, small_second)
+        matrix = resizing(small_first, first) @ fit @ resizing(second, small_second)
     scale = float(np.sqrt(abs(np.linalg.det(matrix))))
 
     # Work at the finer of the two resolutions, so that neither loses detail.
     zoom = max(min(1 / scale, _LARGEST_OVERLAY / max(first.shape[:2])), 1)
     canvas = cv2.resize(first, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
     source = shrink(second, max(round(max(second.shape[:2]) * scale * zoom), 1))
-    matrix = _stretch(first, canvas) @ matrix @ _stretch(source, second)
+    matrix = resizing(first, canvas) @ matrix @ resizing(source, second)
 
     def laid(pixels: Pixels) -> Pixels:
         return cv2.warpAffine(
@@ -60,12 +60,6 @@ def compare(first: Pixels, second: Pixels) -> Comparison:
     return Comparison(
         canvas, laid(source), np.dstack([theirs, ours, ours]), bool(alignment), same_block, scale
     )
-
-
-def _stretch(source: Pixels, target: Pixels) -> np.ndarray:
-    """The map from one size of a picture to another, pixel centres onto pixel centres."""
-    y, x = np.divide(target.shape[:2], source.shape[:2])
-    return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
 
 
 def _inked(pixels: Pixels) -> Grey:

@@ -9,10 +9,8 @@ import numpy as np
 
 from docinspect.engine.images import Grey
 from docinspect.engine.lettrines.features import feature_groups
-from docinspect.engine.lettrines.framing import FRAME, frame, reduce, signal
+from docinspect.engine.lettrines.framing import FRAME, frame, signal
 from docinspect.engine.networks import model_bytes, run_network
-
-__all__ = ["MODEL_VERSION", "STYLES", "Descriptors", "Heads", "describe", "reduce"]
 
 TRUNK_FILE, HEADS_FILE = "lettrines.onnx", "lettrines.npz"
 MODEL_VERSION = hashlib.sha256(model_bytes(TRUNK_FILE) + model_bytes(HEADS_FILE)).hexdigest()[:12]

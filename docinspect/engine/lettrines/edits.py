@@ -3,12 +3,30 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from docinspect.engine.errors import printable
+from docinspect.engine.errors import DocinspectError, printable
 from docinspect.engine.folders import same_spelling
-from docinspect.engine.lettrines.catalogue import UNSURE, Catalogue, Pair, Relation, Rows, Settings
+from docinspect.engine.language import tr
+from docinspect.engine.lettrines.catalogue import (
+    RESERVED_COLUMNS,
+    UNSURE,
+    Catalogue,
+    Pair,
+    Relation,
+    Rows,
+    Settings,
+)
 from docinspect.engine.lettrines.collection import Collection
 from docinspect.engine.lettrines.descriptors import STYLES
 from docinspect.engine.tables import column_name, folded
+
+_FRENCH_STYLES = {
+    "hachure": "hatched",
+    "blanc": "white",
+    "noir": "black",
+    "sans ornement": "plain",
+    "autre": "other",
+    "incertain": UNSURE,
+}
 
 
 @dataclass(frozen=True)
@@ -46,6 +64,7 @@ def labelling(catalogue: Catalogue, typed: Mapping[str, Mapping[int, str]]) -> E
     styles = {
         folded(style): style for style in (*reversed(known_styles(catalogue)), *STYLES, UNSURE)
     }
+    styles = _FRENCH_STYLES | styles
     labels: dict[str, dict[int, str]] = {}
     for typed_name, text_of in typed.items():
         name = own_column(catalogue, typed_name)
@@ -65,6 +84,10 @@ def labelling_all(catalogue: Catalogue, rows: Rows, column: str, text: str) -> E
 def own_column(catalogue: Catalogue, typed: str) -> str:
     """The column that a typed name means, which may be a new one."""
     name = column_name(_tidy(typed))
+    if name.casefold() in RESERVED_COLUMNS:
+        raise DocinspectError(
+            tr("The name {name} is taken in exported tables. Choose another.", name=typed)
+        )
     return {known.casefold(): known for known in (*catalogue.labels, "dpi")}.get(
         name.casefold(), name
     )

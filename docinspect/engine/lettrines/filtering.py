@@ -24,7 +24,7 @@ class BuiltIn(Enum):
 
 Facet: TypeAlias = str | BuiltIn
 
-CONFIRMED, SUGGESTED, MISSING, REMOVED = STATUSES = (
+CONFIRMED, SUGGESTED, MISSING, REMOVED = (
     phrase("Style confirmed"),
     phrase("Style suggested"),
     phrase("File missing"),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -116,6 +117,8 @@ def _index(
     present = catalogue.sources.present.tolist()
     known = sum(present[row] for file in seen.found if file.known for row in file.known.rows)
     missing = sum(present[row] for lost in seen.lost for row in lost.rows)
+    while seen.found:  # freeing them all in one go would hold the GIL, and the window
+        del seen.found[-_SAVE_AT_MOST:]
     return IndexReport(
         added, updated, moved, max(known - updated - moved, 0), missing, tuple(problems)
     )
@@ -241,9 +244,7 @@ def _retire_whole_pages(change: Change, pages: set[str]) -> None:
     )
 
 
-def _addresses(
-    change: Change, paths: Sequence[str], roots: list[Folder]
-) -> dict[str, list[object]]:
+def _addresses(change: Change, paths: Sequence[str], roots: list[Folder]) -> dict[str, Any]:
     """Give each file a folder, adding one of `roots` where need be, and its path within it."""
     folders = list(change.catalogue.sources.folders)
 

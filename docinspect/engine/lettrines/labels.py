@@ -8,26 +8,19 @@ from pathlib import Path
 import numpy as np
 
 from docinspect.engine.language import tr
-from docinspect.engine.lettrines.catalogue import Catalogue, Rows
+from docinspect.engine.lettrines.catalogue import (
+    COMPUTED_COLUMNS,
+    QUERY_COLUMNS,
+    RESERVED_COLUMNS,
+    Catalogue,
+    Rows,
+)
 from docinspect.engine.lettrines.collection import Collection
 from docinspect.engine.lettrines.edits import Edit, apply, labelling
 from docinspect.engine.lettrines.naming import Names
 from docinspect.engine.lettrines.repeats import block_numbers
 from docinspect.engine.lettrines.suggestions import suggest
 from docinspect.engine.tables import Cell, Row, read_table, write_table
-
-_COMPUTED = (
-    "suggested_style",
-    "confidence",
-    "width_mm",
-    "height_mm",
-    "repeated_block",
-    "recorded_pairs",
-    "file_missing",
-)
-_OF_A_QUERY = ("query_rank", "query_score")
-RESERVED_COLUMNS = frozenset({"file", *_COMPUTED, *_OF_A_QUERY})
-"""Columns that we write and never import."""
 
 
 @dataclass(frozen=True)
@@ -134,5 +127,5 @@ def write_catalogue(
             *([rank_of[row], round(scores[row], 4)] if scores else []),
         ]
 
-    header = ["file", *catalogue.columns, *_COMPUTED, *(_OF_A_QUERY if scores else ())]
+    header = ["file", *catalogue.columns, *COMPUTED_COLUMNS, *(QUERY_COLUMNS if scores else ())]
     write_table(path, header, map(cells, rows.tolist()))

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from docinspect.engine import images
 from docinspect.engine.images import Grey, Pixels
-from docinspect.engine.lettrines.descriptors import Descriptors, describe, reduce
+from docinspect.engine.lettrines.descriptors import Descriptors, describe
+from docinspect.engine.lettrines.framing import reduce
 from docinspect.engine.lettrines.patterns import Patterns, count_patterns
 
 _THUMBNAIL_QUALITY = 80

@@ -33,7 +33,7 @@ class Names:
             ):  # another file has its name now
                 fragment += f"#row={row}"
             self._full[row] = full = _plain(sources.full_paths[row]) + fragment
-            self._relative[row] = relative = _plain(sources.records["path"][row]) + fragment
+            self._relative[row] = relative = _plain(sources.paths[row]) + fragment
             self._by_full[full].append(row)
             self._by_relative[relative].append(row)
             name = relative.rpartition("/")[2].casefold()

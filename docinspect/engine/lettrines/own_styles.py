@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+import scipy  # its parts load when first used
 
 _STYLE_SHARES = (0.03, 0.25, 0.7)
 _RIDGES = (0.1, 0.5)
@@ -47,7 +48,7 @@ def learn_styles(
     suggested = np.zeros(len(style), int)
     for start in range(0, len(style), _CHUNK):
         chunk = slice(start, start + _CHUNK)
-        chances = np.exp(_log_softmax(np.hstack([style[chunk], look[chunk]]) @ weights))
+        chances = scipy.special.softmax(np.hstack([style[chunk], look[chunk]]) @ weights, axis=1)
         suggested[chunk], confidences[chunk] = chances.argmax(axis=1), chances.max(axis=1)
     trust = len(examples) / (len(examples) + len(classes))  # lone examples cannot be left out
     return classes[suggested].tolist(), trust * confidences + (1 - trust) / len(classes)
@@ -72,10 +73,7 @@ def _fit(
     left_out = (vectors @ weights - leverage * truth) / (1 - leverage)
     doubt = 1 / (len(truth) + 2)  # Laplace's rule: a few right answers do not make a certainty
     hoped = (1 - doubt) * truth + doubt * (1 - truth) / (truth.shape[1] - 1)
-    losses = [-(hoped * _log_softmax(each * left_out)).sum() for each in _SHARPNESS]
+    losses = [
+        -(hoped * scipy.special.log_softmax(each * left_out, axis=1)).sum() for each in _SHARPNESS
+    ]
     return _Fit(min(losses), _SHARPNESS[np.argmin(losses)], weights)
-
-
-def _log_softmax(scores: np.ndarray) -> np.ndarray:
-    scores = scores - scores.max(axis=1, keepdims=True)
-    return scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))

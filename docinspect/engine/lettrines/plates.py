@@ -15,7 +15,7 @@ from docinspect.engine.lettrines.catalogue import Catalogue, Rows
 from docinspect.engine.lettrines.collection import Collection
 from docinspect.engine.lettrines.repeats import block_numbers
 from docinspect.engine.lettrines.suggestions import style_title
-from docinspect.engine.pages import write_page
+from docinspect.engine.markup import write_html
 from docinspect.engine.workers import Job, in_order
 
 MOST_FIGURES = 2_000
@@ -77,11 +77,13 @@ def write_plate(
         lines[-1:-1] = [tr("Block {n}", n=block_of[row])] if row in block_of else []
         return Figure(images.encode(pixels, quality=90), pixels.shape, lines, is_full)
 
-    figures = list(in_order(figure, list(rows), job))
+    figures = list(
+        in_order(figure, list(rows), job, pixels=collection.catalogue.sources.pixel_count)
+    )
     if suffix == ".pdf":
         _write_pdf(path, figures, title)
     else:
-        write_page(path, "plate.html", title=title, figures=figures)
+        write_html(path, "plate.html", title=title, figures=figures)
     return sum(not each.is_full for each in figures)
 
 
@@ -97,7 +99,9 @@ def write_images(folder: Path, collection: Collection, rows: Rows, job: Job | No
         return name, images.encode(pixels, "PNG", **({"dpi": (dpi, dpi)} if dpi else {})), is_full
 
     reduced = 0
-    for name, content, is_full in in_order(encoded, list(rows), job):
+    for name, content, is_full in in_order(
+        encoded, list(rows), job, pixels=collection.catalogue.sources.pixel_count
+    ):
         add_file(folder, name, content)
         reduced += not is_full
     return reduced

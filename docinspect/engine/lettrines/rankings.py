@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import overload
 
 import numpy as np
 
 from docinspect.engine.errors import DocinspectError
 from docinspect.engine.images import Grey
 from docinspect.engine.language import phrase
-from docinspect.engine.lettrines.blocks import Alignment, find_block
+from docinspect.engine.lettrines.alignment import Alignment
+from docinspect.engine.lettrines.blocks import find_block
 from docinspect.engine.lettrines.catalogue import Catalogue
 from docinspect.engine.lettrines.collection import Collection
 from docinspect.engine.lettrines.lettrine import Lettrine, read_lettrine
@@ -148,9 +150,20 @@ class Results:
         return len(self.rows)
 
     def __iter__(self) -> Iterator[Hit]:
-        return map(self.__getitem__, range(len(self)))
+        return map(self._hit, range(len(self)))
 
-    def __getitem__(self, rank: int) -> Hit:
+    @overload
+    def __getitem__(self, rank: int) -> Hit: ...
+    @overload
+    def __getitem__(self, rank: slice) -> list[Hit]: ...
+    def __getitem__(self, rank: int | slice) -> Hit | list[Hit]:
+        return (
+            [self._hit(each) for each in range(len(self))[rank]]
+            if isinstance(rank, slice)
+            else self._hit(rank)
+        )
+
+    def _hit(self, rank: int) -> Hit:
         row, sources = int(self.rows[rank]), self.catalogue.sources
         terms, alignments = self.scores.terms, self.scores.alignments
         return Hit(

@@ -29,7 +29,7 @@ from docinspect.engine.lettrines.lettrine import Lettrine
 from docinspect.engine.lettrines.patterns import Patterns
 from docinspect.engine.lettrines.store import Columns
 
-_NUMBERS = tuple(name for name in RECORD.names or () if name != "path")
+_FIELDS = RECORD.names or ()
 _VECTORS = tuple(field.name for field in fields(Descriptors))
 _DESCRIPTORS = f"descriptors/{MODEL_VERSION}"
 _PROBES = 10  # files to look for when deciding where a folder now is
@@ -38,13 +38,13 @@ _PROBES = 10  # files to look for when deciding where a folder now is
 def read_catalogue(columns: Columns, home: Path) -> Catalogue:
     """Read all but thumbnails and patterns. `home` is the folder that holds the store."""
     records = np.zeros(columns.length("images/hash"), RECORD)
-    for name in _NUMBERS if len(records) else ():
+    for name in _FIELDS if len(records) else ():
         records[name] = columns.read(f"images/{name}")
-    if len(records):
-        ends = np.flatnonzero(columns.read("paths") == 0)
-        records["path"] = np.array(columns.texts("paths"), object)[
-            np.searchsorted(ends, columns.read("images/path"))
-        ]
+    ends = np.flatnonzero(columns.read("paths") == 0) if len(records) else np.empty(0)
+    every_path = columns.texts("paths")
+    sources = Sources(
+        (), records, [every_path[n] for n in np.searchsorted(ends, records["path"]).tolist()]
+    )
     labels = {
         name: Column(columns.read(f"labels/codes/{n}"), tuple(columns.texts(f"labels/texts/{n}")))
         for n, name in enumerate(columns.texts("labels/names"))
@@ -53,7 +53,7 @@ def read_catalogue(columns: Columns, home: Path) -> Catalogue:
     settings = _latest(columns, "settings") or {}
     described = _VECTORS if columns.length(f"{_DESCRIPTORS}/{_VECTORS[0]}") else ()
     return Catalogue(
-        Sources(_folders(columns, home, records), records),
+        replace(sources, folders=_folders(columns, home, sources)),
         Vectors(
             {name: columns.read(f"{_DESCRIPTORS}/{name}").astype(np.float32) for name in described}
         ),
@@ -111,25 +111,27 @@ class Change:
         )
         self._set(sources=replace(self.catalogue.sources, folders=tuple(folders)))
 
-    def set_records(self, rows: Rows, **values: object) -> None:
+    def set_records(self, rows: Rows, path: Sequence[str] = (), **values: object) -> None:
         """Set some fields of some rows. New rows follow the last, and start with zeros."""
-        rows, old = np.asarray(rows, int), self.catalogue.sources.records
+        rows, sources = np.asarray(rows, int), self.catalogue.sources
         if not len(rows):
             return
-        records = np.concatenate([old, np.zeros(max(rows.max() + 1 - len(old), 0), RECORD)])
+        more = max(rows.max() + 1 - len(sources), 0)
+        records, paths = np.concatenate([sources.records, np.zeros(more, RECORD)]), sources.paths
+        if path:
+            start = self._columns.length("paths")
+            self._columns.append_texts("paths", path)
+            ends = start + np.flatnonzero(self._columns.read("paths", start) == 0)
+            values["path"], paths = np.append(start, ends[:-1] + 1), [*paths, *[""] * more]
+            for row, text in zip(rows.tolist(), path, strict=True):
+                paths[row] = text
         for name, value in values.items():
             records[name][rows] = value
-        for name in _NUMBERS:
-            if name in values or len(records) > len(old):
-                self._columns.put(f"images/{name}", rows, records[name][rows])
-        if "path" in values:
-            start = self._columns.length("paths")
-            self._columns.append_texts("paths", records["path"][rows])
-            ends = start + np.flatnonzero(self._columns.read("paths", start) == 0)
-            self._columns.put("images/path", rows, np.append(start, ends[:-1] + 1))
-        self._set(sources=replace(self.catalogue.sources, records=records))
+        for name in _FIELDS if more else values:
+            self._columns.put(f"images/{name}", rows, records[name][rows])
+        self._set(sources=replace(sources, records=records, paths=paths))
 
-    def set_lettrines(self, rows: Rows, lettrines: Sequence[Lettrine], **values: object) -> None:
+    def set_lettrines(self, rows: Rows, lettrines: Sequence[Lettrine], **values: Any) -> None:
         """Store what was computed from some images, and `set_records`."""
         thumbnails = [np.frombuffer(each.thumbnail, np.uint8) for each in lettrines]
         self._heap("patterns/counts", [each.patterns.counts for each in lettrines], compress=True)
@@ -208,24 +210,29 @@ def _address(folder: Folder, home: Path) -> dict[str, object]:
     }
 
 
-def _folders(columns: Columns, home: Path, records: np.ndarray) -> tuple[Folder, ...]:
+def _folders(columns: Columns, home: Path, sources: Sources) -> tuple[Folder, ...]:
     """Find each folder: it either moved together with the store, or stayed where it was."""
     folders = []
     for number, address in enumerate(_latest(columns, "folders") or []):
         place, moved = Path(address["path"]), Path(os.path.normpath(home / address["relative"]))
         if moved != place:
-            probes = records[records["folder"] == number]
-            probes = probes[:: len(probes) // _PROBES + 1]
+            rows = np.flatnonzero(sources.records["folder"] == number)
+            missing = sources.records["missing"][rows]
+            rows = rows if missing.all() else rows[~missing]
+            probes = {
+                sources.paths[row]: sources.records["hash"][row]
+                for row in rows[:: len(rows) // _PROBES + 1]
+            }
             if _holds(moved, probes) >= max(_holds(place, probes), 1):
                 place = moved
         folders.append(Folder(place, address["whole"]))
     return tuple(folders)
 
 
-def _holds(folder: Path, records: np.ndarray) -> int:
+def _holds(folder: Path, hashes: Mapping[str, bytes]) -> int:
     """How many of these very files are in a folder."""
     held = 0
-    for path, known in zip(records["path"], records["hash"], strict=True):
+    for path, known in hashes.items():
         with suppress(FileError):
             held += content_hash(folder / path) == known
     return held

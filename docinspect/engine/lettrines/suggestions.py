@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from docinspect.engine.language import phrase, tr
+from docinspect.engine.language import percent, phrase, tr
 from docinspect.engine.lettrines.catalogue import UNSURE, Catalogue, Column, Sources, Vectors
 from docinspect.engine.lettrines.descriptors import STYLES
 from docinspect.engine.lettrines.own_styles import learn_styles
@@ -39,6 +39,10 @@ class Suggestions:
 def style_title(style: str) -> str:
     """A style's name in the user's language. The user's own names are theirs."""
     return tr(_TITLES[style]) if style in _TITLES else style
+
+
+def suggestion_title(style: str, confidence: float) -> str:
+    return tr("{style}? {confidence}", style=style_title(style), confidence=percent(confidence))
 
 
 def style_named(title: str) -> str:

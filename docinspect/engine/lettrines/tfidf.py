@@ -1,5 +1,6 @@
 """The paper's description of an image, its most peculiar patterns, and its similarity."""
 
+from array import array
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Self
@@ -82,15 +83,15 @@ class PatternIndex:
 
     @classmethod
     def build(cls, images: Iterable[Patterns], idf: np.ndarray, cut: float) -> Self:
-        ids, weights = [np.empty(0, np.uint16)], [np.empty(0, np.float32)]
+        # Typed arrays grow in place, with no second copy and no long call that holds the GIL.
+        ids, weights, kept_counts = array("H"), array("f"), array("i")
         for patterns in images:
             all_weights = tfidf(patterns, idf)
             kept = peculiar(all_weights, cut)
-            ids.append(patterns.ids[kept])
-            weights.append(all_weights[kept])
-        lengths = np.array([len(kept) for kept in ids[1:]], np.int32)
-        flat_ids, flat_weights = np.concatenate(ids), np.concatenate(weights)
-        del ids, weights
+            ids.frombytes(patterns.ids[kept].tobytes())
+            weights.frombytes(all_weights[kept].tobytes())
+            kept_counts.append(len(kept))
+        flat_ids, flat_weights, lengths = map(np.asarray, (ids, weights, kept_counts))
         order = np.argsort(flat_ids, kind="stable")
         starts = np.searchsorted(flat_ids[order], np.arange(PATTERN_COUNT + 1, dtype=np.uint16))
         rows = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[order]

@@ -18,7 +18,7 @@ from docinspect.engine.captures.fusion import FUSIONS, NORMALISATIONS
 from docinspect.engine.captures.measures import MEASURES, Family
 from docinspect.engine.captures.profile import Profile
 from docinspect.engine.captures.triage import Result
-from docinspect.engine.language import tr
+from docinspect.engine.language import decimal, tr
 from docinspect.gui import theme
 from docinspect.gui.widgets.listing import Index
 from docinspect.gui.widgets.parts import Choice, Label, Line, column, row, tooltip
@@ -117,7 +117,7 @@ class Bars(QWidget):
         scores, deciding = profile.normalised(raw), None if fused is None else profile.deciding(raw)
         digits = 4 if profile.normalisation == "tanh" else 2
         self.fused.setText(
-            "–" if fused is None else f"{fused:.{digits}f}" if abs(fused) < 1e4 else f"{fused:.2e}"
+            "–" if fused is None else decimal(fused, f".{digits}f" if abs(fused) < 1e4 else ".2e")
         )
         self._deciding.setText(
             tr("◀ {code} decides.", code=deciding)
@@ -145,7 +145,7 @@ class Bars(QWidget):
                     _VALUE,
                     ""
                     if score is None
-                    else "◀ " * (code == deciding) + f"{score:.{min(digits, 3)}f}",
+                    else "◀ " * (code == deciding) + decimal(score, f".{min(digits, 3)}f"),
                 )
                 shares = [
                     min(max((each - left) / (right - left), 0), 1) for each in (origin, score or 0)

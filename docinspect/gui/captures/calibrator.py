@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit
 
-from docinspect.engine.captures import truth
+from docinspect.engine.captures import decimal, truth
 from docinspect.engine.captures.calibration import Calibration, calibrate
 from docinspect.engine.captures.capture import Capture
 from docinspect.engine.captures.examples import from_decisions, read_known
@@ -16,7 +16,7 @@ from docinspect.engine.captures.measures import MEASURES
 from docinspect.engine.captures.subsets import Pairing
 from docinspect.engine.captures.summary import summary
 from docinspect.engine.errors import DocinspectError, FileError
-from docinspect.engine.language import tr
+from docinspect.engine.language import decimal, tr
 from docinspect.engine.workers import Job
 from docinspect.gui import pickers
 from docinspect.gui.captures.desk import Desk
@@ -198,7 +198,7 @@ class Calibrator(Detour):
             [
                 [
                     tr(FUSIONS[fusion].name),
-                    *(f"{each.lcc:.4f}\n{' '.join(each.measures)}" for each in line),
+                    *(f"{decimal(each.lcc, '.4f')}\n{' '.join(each.measures)}" for each in line),
                 ]
                 for fusion, line in zip(PLAIN_FUSIONS, choices, strict=True)
             ],

@@ -21,14 +21,12 @@ from docinspect.gui.captures.board import Board, Request, lay_out
 from docinspect.gui.document import Document
 
 
-class Desk(Document[Batch, Board]):
-    request_changed = Signal()
+class Desk(Document[Batch, Request, Board]):
     scored = Signal(object)
     """Scoring is done. It gives the files that could not be read."""
 
     def __init__(self, bridge: Bridge, undo_stack: QUndoStack) -> None:
-        super().__init__(bridge, undo_stack)
-        self.request = Request()
+        super().__init__(bridge, undo_stack, Request())
         self._scoring: Job | None = None
         self._scored_for: object = None
         self._watcher: Watcher | None = None
@@ -53,12 +51,6 @@ class Desk(Document[Batch, Board]):
 
     def viewer(self, batch: Batch) -> Callable[[Job], Board]:
         return partial(lay_out, batch, self.request, self.view)
-
-    def ask(self, **changes: Any) -> None:
-        """Change some fields of the request."""
-        self.request = replace(self.request, **changes)
-        self.request_changed.emit()
-        self.look()
 
     def add(self, paths: Sequence[Path], then: Callable[[list[int]], None]) -> None:
         def work(batch: Batch, job: Job) -> tuple[list[int], list[int]]:
@@ -169,7 +161,7 @@ class Desk(Document[Batch, Board]):
 
         def take_in(job: Job) -> list[int]:
             arrivals = watcher.arrivals(job)
-            return batch.unscored(keys=batch.add(arrivals, job, restore=False)) if arrivals else []
+            return batch.add(arrivals, job, restore=False) if arrivals else []
 
         def arrived(keys: list[int]) -> None:
             if keys and batch is self.file:

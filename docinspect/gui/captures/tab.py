@@ -40,6 +40,7 @@ class CapturesTab(Tab):
         self.overview = Overview(desk)
         self.table = self.overview.table
         self.deciding = Deciding(self, desk, self.table)
+        self._showing: object = None
         self._awaited = 0  # no capture has this key
         self._make_actions()
         self.viewer = Viewer(desk, [self.turn, self.reset_corners])
@@ -218,13 +219,15 @@ class CapturesTab(Tab):
 
     def _show_selection(self) -> None:
         board, key = self.table.results.board, self.table.key
-        self.viewer.show_capture(key)
         result = board.results[key] if board and key else None
-        self.panel.show_result(
-            result, board.profile if board else self.desk.settings.profile, len(self.table.keys)
-        )
+        profile = board.profile if board else self.desk.settings.profile
+        codes = MEASURES if self.panel.bars.everything.isChecked() else ()
+        if (showing := (key, result, profile, len(self.table.keys), codes)) != self._showing:
+            self._showing = showing  # most new boards change nothing of the photo in view
+            self.viewer.show_capture(key)
+            self.panel.show_result(result, profile, len(self.table.keys))
         if key:
-            self.desk.score_now(key, MEASURES if self.panel.bars.everything.isChecked() else ())
+            self.desk.score_now(key, codes)
         self._enable()
 
     def _show_added(self, keys: list[int]) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from docinspect.engine.captures.legibility import Tile
 from docinspect.engine.captures.profile import Profile
 from docinspect.engine.captures.triage import Result
+from docinspect.engine.captures.verdict import Verdict
 from docinspect.engine.language import percent, tr
 from docinspect.gui.captures.desk import Desk
 from docinspect.gui.captures.photo_view import Patch, PhotoView
@@ -19,7 +20,11 @@ from docinspect.gui.widgets.parts import Action, Line, Switch, column, row, tool
 from docinspect.gui.widgets.picture import Drawable
 
 _AHEAD = 2
-_GOOD, _DOUBT, _BAD = QColor(30, 170, 90, 38), QColor(255, 170, 0, 85), QColor(235, 30, 30, 95)
+_TINTS = {
+    Verdict.ACCEPT: QColor(30, 170, 90, 38),
+    Verdict.REVIEW: QColor(255, 170, 0, 85),
+    Verdict.RETAKE: QColor(235, 30, 30, 95),
+}
 
 
 class Viewer(QWidget):
@@ -173,15 +178,7 @@ def _shift_into(seen: QRectF, text: QRectF) -> QPointF:
 
 
 def _patch(tile: Tile, profile: Profile) -> Patch:
-    accuracy, policy = profile.calibrated(tile.accuracy), profile.policy
-    return (
-        QRectF(*tile.box),
-        _GOOD
-        if accuracy >= policy.accept_from
-        else _BAD
-        if accuracy < policy.retake_below
-        else _DOUBT,
-    )
+    return QRectF(*tile.box), _TINTS[profile.policy.earned(profile.calibrated(tile.accuracy))]
 
 
 def _outline_note(result: Result) -> str:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPalette, QPen, QPixmap
 
-from docinspect.engine.language import percent, tr
+from docinspect.engine.language import decimal, tr
 from docinspect.engine.lettrines.catalogue import RELATION_TITLES, Relation
-from docinspect.engine.lettrines.suggestions import style_title
+from docinspect.engine.lettrines.suggestions import style_title, suggestion_title
 from docinspect.gui import theme
 from docinspect.gui.lettrines.view import View
 
@@ -43,16 +43,16 @@ def card(view: View, row: int, place: int) -> Card:
     record, confirmed = catalogue.sources.records[row], bool(suggestions.confirmed[row])
     style = style_title(suggestions.shown[row])
     if not confirmed:
-        style = tr(
-            "{style}? {confidence}", style=style, confidence=percent(suggestions.confidences[row])
-        )
+        style = suggestion_title(suggestions.shown[row], suggestions.confidences[row])
     flag, tone = (tr("File missing"), "doubt") if record["missing"] else ("", "")
     figures = []
     if view.results is not None:
         hit = view.results[place]
         figures.append(tr("#{rank}   {score:.3f}", rank=place + 1, score=hit.score))
         if hit.terms:
-            figures.append("RL {:.2f}  RS {:.2f}  D {:.2f}".format(*hit.terms))
+            figures.append(
+                "RL {}  RS {}  D {}".format(*(decimal(term, ".2f") for term in hit.terms))
+            )
         if row in view.asked.values():
             flag, tone = tr("Query"), "first"
         elif relation := view.relation(row):

@@ -55,9 +55,9 @@ class Compare(Detour):
     ) -> None:
         super().__init__()
         self.mode = _switch(tr("View"), _MODES, "SFO")
-        self.relation = _switch(tr("Your finding"), _RELATIONS, "0123")
+        self.relation = _switch(tr("Record as"), _RELATIONS, "0123")
         self.views = ImageView(tr("First lettrine")), ImageView(tr("Second lettrine"))
-        self.finding, self.warning = Label(wrap=True), Label(tone="doubt", bold=True, wrap=True)
+        self.summary, self.warning = Label(wrap=True), Label(tone="doubt", bold=True, wrap=True)
         self._study = study
         self._compared: _Compared | None = None
         self._captions = Line(), Line()
@@ -68,7 +68,7 @@ class Compare(Detour):
         self._recording = panel(row(Label(tr("Record as")), self.relation))
         self._recording.hide()
         views = row(*self.views)
-        words = column(self.finding, self.warning, gap=2)
+        words = column(self.summary, self.warning, gap=2)
         self.lay_out(
             tr("Compare"),
             [self._legend, self.mode],
@@ -138,19 +138,19 @@ class Compare(Detour):
                 each.name if each.row is None else " · ".join(caption(catalogue, each.row))
             )
         if comparison.same_block:
-            finding = tr("Aligned. The fine lines coincide, as those of one block do.")
+            summary = tr("Aligned. The fine lines coincide, as those of one block do.")
         elif comparison.aligned:
-            finding = tr(
+            summary = tr(
                 "Aligned, but the fine lines differ: this may be a copy, or a very worn block."
             )
         else:
-            finding = tr("No common design was found, so the two are only brought to one size.")
+            summary = tr("No common design was found, so the two are only brought to one size.")
         reduced = (
             ""
             if self._compared.is_full
             else " " + tr("A file is missing, so its thumbnail is shown.")
         )
-        self.finding.setText(finding + reduced)
+        self.summary.setText(summary + reduced)
         relation = self._pair and catalogue.pairs.get(self._pair)
         self._recording.setVisible(self._pair is not None)
         self.relation.set_key(relation or _UNDECIDED)

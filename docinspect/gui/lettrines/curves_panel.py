@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
-from docinspect.engine.language import tr, tr_count
+from docinspect.engine.language import decimal, number, tr, tr_count
 from docinspect.engine.lettrines.curves import Curves
 from docinspect.engine.lettrines.evaluation import CUTS
 from docinspect.gui import theme
@@ -104,7 +104,7 @@ class CurvesPanel(QWidget):
             )
             law = curves.zipf.whole
             formula = (
-                f"{law.constant:,.0f} × r<sup>{law.exponent:.2f}</sup>".replace(",", " ")
+                f"{number(round(law.constant))} × r<sup>{decimal(law.exponent, '.2f')}</sup>"
                 if law
                 else None
             )

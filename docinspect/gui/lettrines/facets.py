@@ -40,7 +40,6 @@ class Facets(QTreeWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.retheme()
         self.itemChanged.connect(self._tick)
         self.itemExpanded.connect(lambda heading: self._unfold(heading, True))
@@ -55,16 +54,19 @@ class Facets(QTreeWidget):
             for facet, counts in view.filtered.counts.items()
             if len(counts) > ("" in counts) or wanted.get(facet)
         ]
+        self._longest_count = "✓ 0"  # Qt would measure every line again for each that changes
         with QSignalBlocker(self):
             if facets != list(self.headings):
                 self.clear()
                 self.headings = {facet: self._heading(facet) for facet in facets}
             for facet in facets:
                 self._fill(view, facet)
+        self.setColumnWidth(1, self.fontMetrics().horizontalAdvance(self._longest_count) + 12)
 
     def retheme(self) -> None:
         self.setPalette(theme.with_clear_boxes())
         if self._view:
+            self.headings = {}
             self.show_view(self._view)
 
     def value_of(self, item: QTreeWidgetItem | None) -> tuple[Facet, str] | None:
@@ -102,39 +104,23 @@ class Facets(QTreeWidget):
         ticked = view.request.filter.chosen.get(facet, frozenset())
         heading.setText(1, f"✓ {len(ticked)}" if ticked else "")
         values = (
-            list(dict.fromkeys([*nlargest(_MOST_VALUES, counts, key=counts.__getitem__), *ticked]))
+            {*nlargest(_MOST_VALUES, counts, key=counts.__getitem__), *ticked}
             if facet in self._open
-            else []
+            else set()
         )
-        self._values[facet] = values = sorted(
+        self._values[facet] = sorted(
             values, key=lambda value: (not value, natural_key(value.replace("/", "\1")))
         )
         while heading.childCount() > len(values):
             heading.takeChild(heading.childCount() - 1)
-        for position, value in enumerate(values):
-            item = heading.child(position) or QTreeWidgetItem(heading)
-            count, tip = number(counts.get(value, 0)), value
-            if facet == "style":
-                confirmed = view.filtered.confirmed.get(value, 0)
-                suggested = counts.get(value, 0) - confirmed
-                count = " + ".join(
-                    [number(confirmed)] * (confirmed > 0)
-                    + [f"{number(suggested)}?"] * (suggested > 0)
-                )
-                tip = tr(
-                    "{confirmed} confirmed, {suggested} suggested",
-                    confirmed=confirmed,
-                    suggested=suggested,
-                )
+        for position, value in enumerate(self._values[facet]):
+            item = heading.child(position) or _new_line(heading)
+            count, tip = _figures(view, facet, value)
             item.setText(0, _title(facet, value))
             item.setText(1, count)
-            item.setToolTip(
-                0,
-                tooltip(_title(facet, value) if tip == value and facet != BuiltIn.FOLDER else tip),
-            )
-            item.setForeground(1, theme.tone("quiet"))
-            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            item.setToolTip(0, tooltip(tip))
             item.setCheckState(0, _CHECKED if value in ticked else _UNCHECKED)
+            self._longest_count = max(self._longest_count, count, key=len)
 
     def _unfold(self, heading: QTreeWidgetItem, is_open: bool) -> None:
         facet = list(self.headings)[self.indexOfTopLevelItem(heading)]
@@ -145,6 +131,26 @@ class Facets(QTreeWidget):
     def _tick(self, item: QTreeWidgetItem) -> None:
         if place := self.value_of(item):
             self.chosen.emit(*place, item.checkState(0) == _CHECKED)
+
+
+def _new_line(heading: QTreeWidgetItem) -> QTreeWidgetItem:
+    item = QTreeWidgetItem(heading)
+    item.setForeground(1, theme.tone("quiet"))
+    item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+    return item
+
+
+def _figures(view: View, facet: Facet, value: str) -> tuple[str, str]:
+    """A value's count, and its tooltip."""
+    count = view.filtered.counts[facet].get(value, 0)
+    if facet != "style":
+        return number(count), value if facet == BuiltIn.FOLDER else _title(facet, value)
+    confirmed = view.filtered.confirmed.get(value, 0)
+    suggested = count - confirmed
+    parts = [number(confirmed)] * (confirmed > 0) + [f"{number(suggested)}?"] * (suggested > 0)
+    return " + ".join(parts), tr(
+        "{confirmed} confirmed, {suggested} suggested", confirmed=confirmed, suggested=suggested
+    )
 
 
 def _title(facet: Facet, value: str) -> str:

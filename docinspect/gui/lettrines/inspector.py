@@ -9,11 +9,11 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSplitter, QTabWidget
 
 from docinspect.engine.images import Grey, to_grey
-from docinspect.engine.language import percent, tr, tr_count
+from docinspect.engine.language import tr, tr_count
 from docinspect.engine.lettrines.curves import Curves, curves
 from docinspect.engine.lettrines.patterns import occurrences
 from docinspect.engine.lettrines.plates import size_text
-from docinspect.engine.lettrines.suggestions import likeliest_style, style_title
+from docinspect.engine.lettrines.suggestions import likeliest_style, suggestion_title
 from docinspect.engine.workers import Job
 from docinspect.gui import memory
 from docinspect.gui.lettrines.label_form import LabelForm
@@ -137,14 +137,7 @@ class Inspector(QSplitter):
         if view and example.row is not None and example.row < len(view.catalogue):
             facts.append(size_text(view.catalogue, example.row))
         else:
-            style, confidence = likeliest_style(example.lettrine.descriptors.chances)
-            facts.append(
-                tr(
-                    "{style}? {confidence}",
-                    style=style_title(style),
-                    confidence=percent(confidence),
-                )
-            )
+            facts.append(suggestion_title(*likeliest_style(example.lettrine.descriptors.chances)))
         if not self._shown.is_full:
             facts.append(tr("file missing: thumbnail shown"))
         many = tr_count("{n} selected", "{n} lettrines selected", len(self._rows))
@@ -152,7 +145,7 @@ class Inspector(QSplitter):
         self.facts.setText(" · ".join(filter(None, facts)))
 
     def _show_curves(self) -> None:
-        if self.pages.currentWidget() is not self._curves_page:
+        if self.pages.currentWidget() is not self._curves_page or not (self.curves or self._shown):
             return
         study, curves_panel = self._study, self.curves or self._make_curves_panel()
         examples = {tr("Query"): each for each in study.request.query.like[:1]}
@@ -161,7 +154,9 @@ class Inspector(QSplitter):
         collection = study.file
 
         def show(found: dict[str, Curves]) -> None:
-            self.named_curves = {examples[title].name: each for title, each in found.items()}
+            self.named_curves = {
+                f"{title}: {examples[title].name}": each for title, each in found.items()
+            }
             curves_panel.show_curves(found)
             curves_panel.show_cut(study.cut)
 

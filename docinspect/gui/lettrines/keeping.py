@@ -57,11 +57,21 @@ class Keeping:
                 lambda job: Collection(demo.sample_collection(demo.samples_folder(), job), job=job)
             )
 
-    def index(self, paths: Sequence[Path] | None = None, *, add: bool = True) -> None:
+    def index(
+        self,
+        paths: Sequence[Path] | None = None,
+        *,
+        add: bool = True,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
         """Index these, or else all that the collection has. With no collection, one is made."""
+
+        def indexed(report: IndexReport) -> None:
+            self._report(report)
+            then()
+
         self._with_collection(
-            paths[0].stem if paths else "",
-            lambda: self._run(tr("Indexing"), paths, add, self._report),
+            paths[0].stem if paths else "", lambda: self._run(tr("Indexing"), paths, add, indexed)
         )
 
     def add_cut(self, page: Path, box: Box) -> None:

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from docinspect.engine.language import percent, tr
+from docinspect.engine.language import tr
 from docinspect.engine.lettrines.catalogue import OFFERED_COLUMNS
-from docinspect.engine.lettrines.suggestions import style_named, style_title
+from docinspect.engine.lettrines.suggestions import style_named, style_title, suggestion_title
 from docinspect.gui import theme
 from docinspect.gui.lettrines.titles import column_title
 from docinspect.gui.lettrines.view import View
@@ -91,13 +91,7 @@ class LabelForm(QWidget):
                 view.suggestions.styles[guessed[0]],
                 view.suggestions.confidences[guessed[0]],
             )
-            self._suggestion.setText(
-                tr(
-                    "{style}? {confidence}",
-                    style=style_title(style),
-                    confidence=percent(confidence),
-                )
-            )
+            self._suggestion.setText(suggestion_title(style, confidence))
         else:
             self._suggestion.setText(tr("{n} suggestions", n=len(guessed)))
 

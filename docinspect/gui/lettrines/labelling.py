@@ -8,11 +8,12 @@ import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
+from docinspect.engine.errors import DocinspectError
 from docinspect.engine.language import number, tr, tr_count
 from docinspect.engine.lettrines.catalogue import Catalogue, typed_dpi
 from docinspect.engine.lettrines.edits import Edit, labelling, labelling_all, own_column
 from docinspect.engine.lettrines.filtering import BuiltIn, rows_in_folder
-from docinspect.engine.lettrines.labels import RESERVED_COLUMNS, labels_from_subfolders
+from docinspect.engine.lettrines.labels import labels_from_subfolders
 from docinspect.engine.lettrines.suggestions import style_named, style_title
 from docinspect.gui.lettrines.bench import Bench
 from docinspect.gui.lettrines.label_form import LabelForm
@@ -201,12 +202,11 @@ class Labelling:
 
     def _add_column(self) -> None:
         name = _asked(self._bench, tr("New column"))
-        if name.casefold() in RESERVED_COLUMNS:
-            self._study.bridge.failed.emit(
-                tr("The name {name} is taken in exported tables. Choose another.", name=name)
-            )
-        elif name and self._study.view:
-            self.form.edit(own_column(self._study.view.catalogue, name))
+        if name and self._study.view:
+            try:
+                self.form.edit(own_column(self._study.view.catalogue, name))
+            except DocinspectError as error:
+                self._tab.notice.warn(str(error))
 
 
 def _asked(parent: QWidget, title: str) -> str:

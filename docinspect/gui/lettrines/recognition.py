@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
 from docinspect.engine.errors import DocinspectError
-from docinspect.engine.language import percent, tr
+from docinspect.engine.language import decimal, percent, tr
 from docinspect.engine.lettrines.collection import Collection
 from docinspect.engine.lettrines.evaluation import VOTERS, Evaluation, evaluate, learn_cut
 from docinspect.engine.lettrines.neighbours import NEIGHBOURS
@@ -153,7 +153,9 @@ class Recognition(Detour):
                 found and found.precision_at_10,
                 book and book.average_precision,
             ]
-            rows.append([title, *("–" if value is None else f"{value:.2f}" for value in values)])
+            rows.append(
+                [title, *("–" if value is None else decimal(value, ".2f") for value in values)]
+            )
             shades.append([0, *(value or 0 for value in values)])
             if found:
                 self._plot.line(RECALLS, found.curve, tone, title, style=style)

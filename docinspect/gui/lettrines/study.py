@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QUndoStack
 
 from docinspect.engine.language import tr
@@ -23,12 +22,9 @@ from docinspect.gui.lettrines.view import Request, View, look
 MOST_EXAMPLES = 20
 
 
-class Study(Document[Collection, View]):
-    request_changed = Signal()
-
+class Study(Document[Collection, Request, View]):
     def __init__(self, bridge: Bridge, undo_stack: QUndoStack) -> None:
-        super().__init__(bridge, undo_stack)
-        self.request = Request()
+        super().__init__(bridge, undo_stack, Request())
         self.history = History()
 
     @property
@@ -45,12 +41,6 @@ class Study(Document[Collection, View]):
         self.history, self.view = History(query), None
         self.request = Request(query, self.request.ranking)
         self.ask()
-
-    def ask(self, **changes: Any) -> None:
-        """Change some fields of the request."""
-        self.request = replace(self.request, **changes)
-        self.request_changed.emit()
-        self.look()
 
     def viewer(self, collection: Collection) -> Callable[[Job], View]:
         return partial(look, collection, self.request, self.view)

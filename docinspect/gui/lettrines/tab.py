@@ -91,7 +91,7 @@ class LettrinesTab(Tab):
             path for path in paths if path not in tables and path.suffix.lower() != ".xml"
         ] or ([] if tables else paths)
         if len(others) > MOST_EXAMPLES or any(map(is_folder, others)):
-            self.keeping.index(others)
+            self.keeping.index(others, then=lambda: self.take_files(tables) if tables else None)
         elif others:
             self.study.search_files(others, then=self._follow_drop)
         elif self.study.file is None:

@@ -163,8 +163,16 @@
 <translation>(aucun)</translation>
 </message>
 <message>
+<source>, as logarithms</source>
+<translation>, en logarithme</translation>
+</message>
+<message>
 <source>0 for the lowest value among the profile's photos, and 1 for the highest.</source>
 <translation>0 pour la plus faible valeur parmi les photos du profil, et 1 pour la plus forte.</translation>
+</message>
+<message>
+<source>0.5</source>
+<translation>0,5</translation>
 </message>
 <message>
 <source>1,000</source>
@@ -197,6 +205,10 @@ Une image seule montre ses courbes et ses motifs. Vos fichiers ne sont jamais mo
 <translation>Une planche contient de 1 à {n} lettrines. Sélectionnez-en d’abord.</translation>
 </message>
 <message>
+<source>A resolution is a number of dots per inch, such as 300.</source>
+<translation>Une résolution est un nombre de points par pouce, par exemple 300.</translation>
+</message>
+<message>
 <source>A subset must hold at least one measure.</source>
 <translation>Un sous-ensemble doit contenir au moins une mesure.</translation>
 </message>
@@ -217,20 +229,12 @@ Une image seule montre ses courbes et ses motifs. Vos fichiers ne sont jamais mo
 <translation>Accepter dès</translation>
 </message>
 <message>
-<source>Accept from {accept}; retake under {retake}.</source>
-<translation>Accepter dès {accept} ; refaire sous {retake}.</translation>
-</message>
-<message>
 <source>Accept the best, reject the others</source>
 <translation>Accepter la meilleure, rejeter les autres</translation>
 </message>
 <message>
 <source>Accept this shot, and reject the others</source>
 <translation>Accepter cette prise de vue et rejeter les autres</translation>
-</message>
-<message>
-<source>Accept what is marked accept, and reject what is marked retake</source>
-<translation>Accepter ce qui est à accepter, et rejeter ce qui est à refaire</translation>
 </message>
 <message>
 <source>Accept, and go on</source>
@@ -251,6 +255,10 @@ Une image seule montre ses courbes et ses motifs. Vos fichiers ne sont jamais mo
 <message>
 <source>Add a &amp;folder…</source>
 <translation>Ajouter un &amp;dossier…</translation>
+</message>
+<message>
+<source>Add a column of that name, or rename one.</source>
+<translation>Ajoutez une colonne de ce nom, ou renommez-en une.</translation>
 </message>
 <message>
 <source>Add a column…</source>
@@ -445,6 +453,10 @@ Une image seule montre ses courbes et ses motifs. Vos fichiers ne sont jamais mo
 <translation>Choisir un tableau…</translation>
 </message>
 <message>
+<source>Choose an empty folder.</source>
+<translation>Choisissez un dossier vide.</translation>
+</message>
+<message>
 <source>Choose another folder.</source>
 <translation>Choisissez un autre dossier.</translation>
 </message>
@@ -609,6 +621,14 @@ Une image seule montre ses courbes et ses motifs. Vos fichiers ne sont jamais mo
 <translation>Chaque point est une photo. Plus il est près de la diagonale, mieux c’est.</translation>
 </message>
 <message>
+<source>Each figure is for documents left out of the fit.</source>
+<translation>Chaque chiffre porte sur des documents mis de côté pendant l’ajustement.</translation>
+</message>
+<message>
+<source>Each figure is for photos left out of the fit. Without a document column, other shots of their page may have been in it.</source>
+<translation>Chaque chiffre porte sur des photos mises de côté pendant l’ajustement. Sans colonne document, d’autres prises de vue de leur page ont pu y servir.</translation>
+</message>
+<message>
 <source>Each gets a verdict on whether OCR will read it, and the reason if not.
 JPEG, HEIC, PNG, TIFF and PDF all work. Your files are only ever read.</source>
 <translation>Chacune reçoit un verdict : l’OCR saura-t-il la lire, et sinon pourquoi ?
@@ -639,8 +659,16 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Énergie du laplacien</translation>
 </message>
 <message>
+<source>Enter adds it to the decision, or rejects the photo if there is none yet.</source>
+<translation>Entrée l’ajoute à la décision, ou rejette la photo s’il n’y en a pas encore.</translation>
+</message>
+<message>
 <source>Equal thirds</source>
 <translation>Tiers égaux</translation>
+</message>
+<message>
+<source>Every photo shown has your decision.</source>
+<translation>Toutes les photos affichées ont votre décision.</translation>
 </message>
 <message>
 <source>Every style is confirmed.</source>
@@ -813,6 +841,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <message>
 <source>Gaussian derivative</source>
 <translation>Dérivée gaussienne</translation>
+</message>
+<message>
+<source>Give a r&amp;eason</source>
+<translation>Donner un &amp;motif</translation>
 </message>
 <message>
 <source>Give it from 0 to 1, or from 0% to 100%.</source>
@@ -1003,10 +1035,6 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Il n’a pas été modifié. Restaurez-le à partir d’une sauvegarde.</translation>
 </message>
 <message>
-<source>Its pooled correlation (LCC), on {left_out} left out, is {lcc:.3f}.</source>
-<translation>Sa corrélation globale (LCC), sur les {left_out} hors apprentissage, est de {lcc:.3f}.</translation>
-</message>
-<message>
 <source>Jobs</source>
 <translation>Tâches</translation>
 </message>
@@ -1015,12 +1043,12 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Garder ({key})</translation>
 </message>
 <message>
-<source>Kept patterns</source>
-<translation>Motifs retenus</translation>
+<source>Keep one, or hide the others.</source>
+<translation>Gardez-en une, ou masquez les autres.</translation>
 </message>
 <message>
-<source>Kept: {fusion} of {measures}, under {normalisation}.</source>
-<translation>Retenu : {fusion} de {measures}, avec la normalisation {normalisation}.</translation>
+<source>Kept patterns</source>
+<translation>Motifs retenus</translation>
 </message>
 <message>
 <source>Keyboard shortcuts</source>
@@ -1055,8 +1083,8 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Apprendre t (actuellement {cut:.2f} : {rate} reconnues)</translation>
 </message>
 <message>
-<source>Learned linear weights reach {lcc:.3f} in the same way.</source>
-<translation>Les poids linéaires appris atteignent {lcc:.3f} de la même façon.</translation>
+<source>Learned linear weights over all 24 measures gave {lcc:.3f}.</source>
+<translation>Des poids linéaires appris sur les 24 mesures ont donné {lcc:.3f}.</translation>
 </message>
 <message>
 <source>Learned weights</source>
@@ -1127,6 +1155,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Moyenne</translation>
 </message>
 <message>
+<source>Measures: {measures}{logarithms}. Normalisation: {normalisation}. Fusion: {fusion}.</source>
+<translation>Mesures : {measures}{logarithms}. Normalisation : {normalisation}. Fusion : {fusion}.</translation>
+</message>
+<message>
 <source>Median</source>
 <translation>Médiane</translation>
 </message>
@@ -1195,10 +1227,6 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Indiquez plutôt un fichier.</translation>
 </message>
 <message>
-<source>Name them above the first row of values.</source>
-<translation>Nommez-les au-dessus de la première ligne de valeurs.</translation>
-</message>
-<message>
 <source>Name:</source>
 <translation>Nom :</translation>
 </message>
@@ -1253,6 +1281,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <message>
 <source>No page passes yet. Accept some first.</source>
 <translation>Aucune page n’est encore admise. Acceptez-en d’abord.</translation>
+</message>
+<message>
+<source>No pair is recorded yet. Select two lettrines, and compare them.</source>
+<translation>Aucune paire n’est encore notée. Sélectionnez deux lettrines et comparez-les.</translation>
 </message>
 <message>
 <source>No photo has a transcription. Save the text of photo.jpg beside it as photo.txt.</source>
@@ -1507,8 +1539,8 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Lecture du tableau</translation>
 </message>
 <message>
-<source>Reason (optional)</source>
-<translation>Motif (facultatif)</translation>
+<source>Reason (E)</source>
+<translation>Motif (E)</translation>
 </message>
 <message>
 <source>Reason for the decision</source>
@@ -1551,8 +1583,8 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Rejeter (R)</translation>
 </message>
 <message>
-<source>Reject with a r&amp;eason…</source>
-<translation>Rejeter avec un &amp;motif…</translation>
+<source>Reject all (R)</source>
+<translation>Tout rejeter (R)</translation>
 </message>
 <message>
 <source>Reject, and go on</source>
@@ -1711,8 +1743,8 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Chercher noms et notes</translation>
 </message>
 <message>
-<source>Search ornamental initials by example, and learn which photos of documents will fail OCR. Free software, under the MIT licence.</source>
-<translation>Cherchez des lettrines par l’exemple, et sachez quelles photos de documents échoueront à l’OCR. Logiciel libre, sous licence MIT.</translation>
+<source>Search ornamental initials by example, and learn which photos of documents will fail OCR. Its code is under the MIT licence; the desktop bundle as a whole is under the GNU GPL, version 3.</source>
+<translation>Cherchez des lettrines par l’exemple, et sachez quelles photos de documents échoueront à l’OCR. Son code est sous licence MIT ; l’application autonome, dans son ensemble, est sous GNU GPL version 3.</translation>
 </message>
 <message>
 <source>Search with an &amp;image…</source>
@@ -1751,6 +1783,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Tout sélectionner</translation>
 </message>
 <message>
+<source>Select nothing</source>
+<translation>Ne rien sélectionner</translation>
+</message>
+<message>
 <source>Selected</source>
 <translation>Sélection</translation>
 </message>
@@ -1773,6 +1809,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <message>
 <source>Set the letter</source>
 <translation>Attribuer la lettre</translation>
+</message>
+<message>
+<source>Set the style</source>
+<translation>Attribuer le style</translation>
 </message>
 <message>
 <source>Shadow</source>
@@ -1851,7 +1891,7 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Style confirmé</translation>
 </message>
 <message>
-<source>Style only suggested</source>
+<source>Style suggested</source>
 <translation>Style suggéré</translation>
 </message>
 <message>
@@ -1907,10 +1947,6 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Texte trop petit</translation>
 </message>
 <message>
-<source>That of the last profile is {lcc:.3f}.</source>
-<translation>Celle du profil précédent est de {lcc:.3f}.</translation>
-</message>
-<message>
 <source>The average amount of detail at the finest scale.</source>
 <translation>La quantité moyenne de détails à l’échelle la plus fine.</translation>
 </message>
@@ -1947,6 +1983,14 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Les fichiers de {n} lettrines sont absents.</translation>
 </message>
 <message>
+<source>The fused focus score is better: its pooled correlation (LCC) rises from {before:.3f} to {after:.3f}.</source>
+<translation>Le score de netteté fusionné est meilleur : sa corrélation globale (LCC) passe de {before:.3f} à {after:.3f}.</translation>
+</message>
+<message>
+<source>The fused focus score is left as it was: its pooled correlation (LCC) is {before:.3f}, and the best other gave {after:.3f}.</source>
+<translation>Le score de netteté fusionné reste inchangé : sa corrélation globale (LCC) est de {before:.3f}, et le meilleur autre a donné {after:.3f}.</translation>
+</message>
+<message>
 <source>The gap between the darkest and the brightest pixel.</source>
 <translation>L’écart entre le pixel le plus sombre et le plus clair.</translation>
 </message>
@@ -1973,10 +2017,6 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <message>
 <source>The measures are multiplied.</source>
 <translation>Les mesures sont multipliées.</translation>
-</message>
-<message>
-<source>The measures are taken as logarithms.</source>
-<translation>Les mesures sont prises en logarithme.</translation>
 </message>
 <message>
 <source>The middle measure decides.</source>
@@ -2017,6 +2057,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <message>
 <source>The page's overall contrast, relative to its brightness.</source>
 <translation>Le contraste global de la page, rapporté à sa luminosité.</translation>
+</message>
+<message>
+<source>The pairs that you recorded</source>
+<translation>Les paires que vous avez notées</translation>
 </message>
 <message>
 <source>The paper's Table II</source>
@@ -2075,8 +2119,12 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Les photos que vous avez acceptées et rejetées dans ce lot fixent les seuils.</translation>
 </message>
 <message>
-<source>The predicted accuracy's mean error goes from {before:.3f} to {after:.3f}.</source>
-<translation>L’erreur moyenne de la précision prédite passe de {before:.3f} à {after:.3f}.</translation>
+<source>The predicted accuracy is closer: its mean error falls from {before:.3f} to {after:.3f}.</source>
+<translation>La précision prédite est plus juste : son erreur moyenne passe de {before:.3f} à {after:.3f}.</translation>
+</message>
+<message>
+<source>The predicted accuracy is left as it was: its mean error is {before:.3f}, and fitting gave {after:.3f}.</source>
+<translation>La précision prédite reste inchangée : son erreur moyenne est de {before:.3f}, et l’ajustement a donné {after:.3f}.</translation>
 </message>
 <message>
 <source>The profile</source>
@@ -2227,6 +2275,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Sous 90 %</translation>
 </message>
 <message>
+<source>Undo</source>
+<translation>Annuler</translation>
+</message>
+<message>
 <source>Unlike {name}</source>
 <translation>Pas comme {name}</translation>
 </message>
@@ -2259,6 +2311,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Verdict</translation>
 </message>
 <message>
+<source>Verdicts: accept from {accept}, retake under {retake}.</source>
+<translation>Verdicts : accepter dès {accept}, refaire sous {retake}.</translation>
+</message>
+<message>
 <source>View</source>
 <translation>Affichage</translation>
 </message>
@@ -2273,6 +2329,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <message>
 <source>Watch a folder</source>
 <translation>Surveiller un dossier</translation>
+</message>
+<message>
+<source>Watch a folder…</source>
+<translation>Surveiller un dossier…</translation>
 </message>
 <message>
 <source>Wavelet</source>
@@ -2315,10 +2375,6 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Votre décision : {decision}, {time}</translation>
 </message>
 <message>
-<source>Your finding</source>
-<translation>Votre conclusion</translation>
-</message>
-<message>
 <source>Z-score</source>
 <translation>Score z</translation>
 </message>
@@ -2351,12 +2407,8 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>accepter dès {score}</translation>
 </message>
 <message>
-<source>all measures</source>
-<translation>toutes les mesures</translation>
-</message>
-<message>
-<source>all over the text</source>
-<translation>sur tout le texte</translation>
+<source>all 24</source>
+<translation>les 24</translation>
 </message>
 <message>
 <source>another line gives the same lettrine other labels</source>
@@ -2399,10 +2451,6 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>criblé</translation>
 </message>
 <message>
-<source>documents</source>
-<translation>documents</translation>
-</message>
-<message>
 <source>file missing: thumbnail shown</source>
 <translation>fichier absent : vignette affichée</translation>
 </message>
@@ -2413,6 +2461,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <message>
 <source>in the middle</source>
 <translation>au milieu</translation>
+</message>
+<message>
+<source>it already holds {name} under {place}</source>
+<translation>il contient déjà {name} dans {place}</translation>
 </message>
 <message>
 <source>it is closed, or open only to read</source>
@@ -2437,10 +2489,6 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <message>
 <source>line {line} names no file</source>
 <translation>la ligne {line} ne nomme aucun fichier</translation>
-</message>
-<message>
-<source>no header row names the columns {columns}</source>
-<translation>aucune ligne d’en-tête ne nomme les colonnes {columns}</translation>
 </message>
 <message>
 <source>no lettrine has this name</source>
@@ -2471,16 +2519,16 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>l’accès a été refusé</translation>
 </message>
 <message>
-<source>photos</source>
-<translation>photos</translation>
-</message>
-<message>
 <source>plain</source>
 <translation>sans ornement</translation>
 </message>
 <message>
 <source>retake under {score}</source>
 <translation>refaire sous {score}</translation>
+</message>
+<message>
+<source>several sheets hold such a table</source>
+<translation>plusieurs feuilles contiennent un tel tableau</translation>
 </message>
 <message>
 <source>several values</source>
@@ -2587,6 +2635,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>le tableau dépasse {n} Mo</translation>
 </message>
 <message>
+<source>the table needs a header row with {columns}</source>
+<translation>il faut au tableau une ligne d’en-tête avec {columns}</translation>
+</message>
+<message>
 <source>the transcription is not cut into the {n} pages of its scan</source>
 <translation>la transcription n’est pas découpée selon les {n} pages de sa numérisation</translation>
 </message>
@@ -2611,6 +2663,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>cet emplacement est dans le dossier surveillé</translation>
 </message>
 <message>
+<source>throughout</source>
+<translation>partout</translation>
+</message>
+<message>
 <source>two columns are named {name}</source>
 <translation>deux colonnes s’appellent {name}</translation>
 </message>
@@ -2625,6 +2681,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <message>
 <source>white</source>
 <translation>blanc</translation>
+</message>
+<message>
+<source>{column} was changed on {n} lettrines.</source>
+<translation>Le champ {column} a été modifié pour {n} lettrines.</translation>
 </message>
 <message>
 <source>{confirmed} confirmed, {suggested} suggested</source>
@@ -2649,6 +2709,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <message>
 <source>{name}, page {n}</source>
 <translation>{name}, page {n}</translation>
+</message>
+<message>
+<source>{name}: {cause}. {remedy}</source>
+<translation>{name} : {cause}. {remedy}</translation>
 </message>
 <message>
 <source>{n} accept</source>
@@ -2703,6 +2767,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>{n} lettrine a été appariée.</translation>
 </message>
 <message>
+<source>{n} lettrine was removed. Its file is untouched.</source>
+<translation>{n} lettrine a été retirée. Son fichier est intact.</translation>
+</message>
+<message>
 <source>{n} lettrines</source>
 <translation>{n} lettrines</translation>
 </message>
@@ -2723,12 +2791,24 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>{n} lettrines ont été appariées.</translation>
 </message>
 <message>
+<source>{n} lettrines were removed. Their files are untouched.</source>
+<translation>{n} lettrines ont été retirées. Leurs fichiers sont intacts.</translation>
+</message>
+<message>
 <source>{n} min left</source>
 <translation>encore {n} min</translation>
 </message>
 <message>
 <source>{n} no text</source>
 <translation>{n} sans texte</translation>
+</message>
+<message>
+<source>{n} of your labels was replaced.</source>
+<translation>{n} de vos étiquettes a été remplacée.</translation>
+</message>
+<message>
+<source>{n} of your labels were replaced.</source>
+<translation>{n} de vos étiquettes ont été remplacées.</translation>
 </message>
 <message>
 <source>{n} pattern kept</source>
@@ -2745,6 +2825,14 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <message>
 <source>{n} photos</source>
 <translation>{n} photos</translation>
+</message>
+<message>
+<source>{n} picture is only a thumbnail, as its file is missing.</source>
+<translation>{n} image n’est qu’une vignette, car son fichier est absent.</translation>
+</message>
+<message>
+<source>{n} pictures are only thumbnails, as their files are missing.</source>
+<translation>{n} images ne sont que des vignettes, car leurs fichiers sont absents.</translation>
 </message>
 <message>
 <source>{n} retake</source>
@@ -2777,6 +2865,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <message>
 <source>{n} suggestions</source>
 <translation>{n} suggestions</translation>
+</message>
+<message>
+<source>{n} suggestions were confirmed.</source>
+<translation>{n} suggestions ont été confirmées.</translation>
 </message>
 <message>
 <source>{n} unreadable</source>

@@ -162,6 +162,13 @@ def test_text_that_runs_off_the_frame_is_found_on_its_side(turns, side):
     assert [each.places for each in findings if each.defect == "text-cut-off"] == [(side,)]
 
 
+def test_a_photo_whose_decoder_filled_its_lower_half_with_grey_is_not_accepted():
+    half = photo().copy()
+    half[1008:] = 128
+    verdict, defects = outcome(half)
+    assert (verdict, "text-cut-off" in defects) == ("review", True)
+
+
 def test_a_narrow_margin_is_not_cut_off_text():
     assert outcome(PAGE[120:, 122:-122]) == ("accept", [])
 
@@ -170,7 +177,7 @@ def test_the_worst_tile_lies_on_the_blurred_part():
     page = PAGE.copy()
     page[1400:, 700:] = cv2.GaussianBlur(page[1400:, 700:], (0, 0), 5)
     legibility = judged(page)
-    x, y, width, height = legibility.worst_tile.window
+    x, y, width, height = min(legibility.tiles, key=lambda tile: tile.accuracy).window
     assert x + width / 2 > 700
     assert y + height / 2 > 1400
     assert sum(tile.weight for tile in legibility.tiles) == pytest.approx(1, abs=0.01)

@@ -59,7 +59,7 @@ def test_a_thumb_over_the_edge_does_not_move_it():
 
 def test_a_reduced_copy_gives_the_same_outline():
     photo, corners = staged(turn=5, fill=0.7)
-    assert error(find_outline(shrink(photo, 500)).scaled(2, 2), corners) < 10
+    assert error(find_outline(shrink(photo, 500)), corners / 2) < 5
 
 
 @pytest.mark.parametrize(

@@ -72,3 +72,8 @@ def test_a_higher_accuracy_never_gives_a_worse_verdict(one, other, found):
 
 def test_a_finding_says_what_where_and_what_to_do():
     assert describe(Finding("glare", BOX, ("top-left",))).startswith("Glare at the top left. Turn")
+
+
+def test_a_place_turns_with_the_page():
+    finding = Finding("glare", (0, 0, 1, 1), ("top", "bottom-left", "middle"))
+    assert finding.turned(1).places == ("right", "top-left", "middle")

@@ -1,7 +1,8 @@
 import pytest
 
 from docinspect.engine.images import to_grey
-from docinspect.engine.lettrines.descriptors import describe, reduce
+from docinspect.engine.lettrines.descriptors import describe
+from docinspect.engine.lettrines.framing import reduce
 from docinspect.engine.lettrines.samples import sample_initials
 
 

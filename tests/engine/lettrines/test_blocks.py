@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from docinspect.engine.images import to_grey
-from docinspect.engine.lettrines.blocks import align, find_block, group_blocks
+from docinspect.engine.lettrines.alignment import align
+from docinspect.engine.lettrines.blocks import find_block, group_blocks
 from docinspect.engine.lettrines.woodcuts import SIDE, Manner, cut_block, print_block
 from docinspect.engine.workers import Cancelled, Job
 

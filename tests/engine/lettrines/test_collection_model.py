@@ -109,7 +109,7 @@ class Collections(RuleBasedStateMachine):
     @rule(move=st.booleans())
     def reopen(self, move):
         self.collection.close()
-        if move:
+        if move and not all(missing for *_, missing in self.rows):  # only its files show the way
             self.home = self.home.rename(f"{self.home}m")
         self.collection = Collection(self.home / "c.h5")
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from docinspect.engine.lettrines.descriptors import STYLES, describe, reduce
-from docinspect.engine.lettrines.framing import frame, ink_box, stretch
+from docinspect.engine.lettrines.descriptors import STYLES, describe
+from docinspect.engine.lettrines.framing import frame, ink_box, reduce, stretch
 from docinspect.engine.lettrines.retrieval import retrieval
 
 sides = st.integers(1, 700)

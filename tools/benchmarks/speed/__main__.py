@@ -7,20 +7,16 @@ photos. It needs a quiet Linux machine, the `training` and `test` extras, and 6 
 """
 
 import argparse
-import importlib
 import multiprocessing
 import os
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from tools.benchmarks.speed import run_part
 from tools.benchmarks.speed.inputs import Inputs
 
 PARTS = ("captures", "indexing", "large_collection", "collection_window", "batch_window")
-
-
-def run_part(name: str, inputs: Inputs) -> None:
-    importlib.import_module(f"tools.benchmarks.speed.{name}").measure(inputs)
 
 
 def main() -> None:

@@ -29,7 +29,7 @@ _BATCH = 96
 _TILES_A_BLOCK, _TILES_A_PICTURE = 16, 8
 _SIZE_ERROR = 0.2  # of the text finder, as a logarithm
 _USUAL = (0, 0, -2.3, -1.9, 3, -0.4, -4)
-"""Where each of the `tiles.Readings` starts from."""
+"""Where each of the `tiles.TileScores` starts from."""
 _MEASURE_WEIGHTS = (0.4, 0.3, 0.3, 0.4, 0.15)
 
 

@@ -7,7 +7,7 @@ from docinspect.engine.errors import printable
 from docinspect.engine.files import replacing
 
 
-def write_page(path: Path, template: str, **values: object) -> None:
+def write_html(path: Path, template: str, **values: object) -> None:
     """Fill in a template of the package's. Iterators are consumed as the file is written."""
     import jinja2
 

@@ -1,0 +1,60 @@
+"""Files saved by each version of each format, which every later release must open whole.
+
+The images that they were made from are long gone, as a user's may be.
+"""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from docinspect.engine import images
+from docinspect.engine.captures.batch import Batch
+from docinspect.engine.captures.capture import Decision
+from docinspect.engine.lettrines.catalogue import Relation, Settings
+from docinspect.engine.lettrines.collection import Collection
+from docinspect.engine.lettrines.edits import Edit, apply
+from docinspect.engine.lettrines.rankings import RANKINGS, search
+
+FORMATS = Path(__file__).parent / "formats"
+
+
+def test_a_collection_of_version_1(tmp_path):
+    with Collection(shutil.copy(FORMATS / "collection-1.h5", tmp_path)) as collection:
+        apply(collection, Edit({"year": {0: "1512"}}))
+    with Collection(collection.path) as collection:
+        catalogue = collection.catalogue
+        assert [catalogue.sources.name(row) for row in range(4)] == [
+            "criblé.png",
+            "hatched.png",
+            "plain.png",
+            "plain.png#xywh=0,0,48,48",
+        ]
+        assert catalogue.rows.tolist() == [0, 1, 3]
+        assert {
+            name: column.at(range(4)).tolist() for name, column in catalogue.labels.items()
+        } == {
+            "style": ["crible", "fleuri", "", ""],
+            "notes": ["", "=usé,\nfendu", "", ""],
+            "year": ["1512", "", "", ""],
+        }
+        assert catalogue.pairs == {(0, 1): Relation.COPY}
+        assert catalogue.settings == Settings("means", 0.35, "printed", ("fleuri",))
+        assert catalogue.millimetres(0) == pytest.approx((8.128, 8.128), abs=0.01)
+        assert {search(collection, collection.lettrine(1), by=by)[0].row for by in RANKINGS} == {1}
+
+
+def test_a_batch_of_version_1(tmp_path):
+    with Batch(shutil.copy(FORMATS / "batch-1.batch", tmp_path)) as batch:
+        assert batch.unscored() == []
+        assert [(each.capture.name, each.standing, each.defects) for each in batch.results()] == [
+            ("blurred.jpg", "retake", ["out-of-focus"]),
+            ("empty.jpg", "error", []),
+            ("sharp.jpg", "accept", []),
+        ]
+        assert batch.captures[1].decision == Decision(False, "2027-01-02T12:00:00+01:00", "flou")
+        assert (batch.captures[3].turns, batch.captures[3].corners[2]) == (1, (1400, 1900))
+        assert batch.settings.profile.policy.accept_from == 0.8
+        assert sum(tile.weight for tile in batch.file.tiles(3)) == pytest.approx(1, abs=0.01)
+        assert images.decode(batch.file.thumbnail(3)).shape == (128, 96)
+        batch.change({3: {"turns": 2}})
