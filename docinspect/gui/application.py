@@ -63,7 +63,7 @@ def prepare(application: QApplication) -> None:
     if sys.platform != "darwin":
         application.setStyle("Fusion")  # the one style that follows a dark theme everywhere
     cv2.setNumThreads(1)
-    sys.setswitchinterval(0.001)  # each call into Qt gives up the GIL: get it back soon
+    sys.setswitchinterval(0.0002)  # each call into Qt gives up the GIL: get it back soon
 
     # Python collects cycles on whichever thread it happens to be, but Qt objects must die on ours.
     gc.disable()

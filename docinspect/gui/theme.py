@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib import resources
 
 import qtawesome
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPalette
 
 GAP = 8
+
+_ICON_SIDES = (16, 96)
 
 _TONES = {  # on light, on dark
     "good": ("#1a7f37", "#56d364"),
@@ -68,9 +71,20 @@ def translucent(base: QColor, alpha: int) -> QColor:
 
 def icon(name: str, tone_name: str = "") -> QIcon:
     """One of the Material Design icons."""
-    return qtawesome.icon(
-        f"mdi6.{name}", color=tone(tone_name) if tone_name else text(215), color_disabled=text(70)
+    return _drawn(name, (tone(tone_name) if tone_name else text(215)).rgba(), text(70).rgba())
+
+
+@cache
+def _drawn(name: str, ink: int, faded: int) -> QIcon:
+    """qtawesome's own icons are painted by Python, anew each time that they are shown."""
+    glyph = qtawesome.icon(
+        f"mdi6.{name}", color=QColor.fromRgba(ink), color_disabled=QColor.fromRgba(faded)
     )
+    drawn = QIcon()
+    for side in _ICON_SIDES:
+        for mode in (QIcon.Mode.Normal, QIcon.Mode.Disabled):
+            drawn.addPixmap(glyph.pixmap(side, mode), mode)
+    return drawn
 
 
 def application_icon() -> QIcon:

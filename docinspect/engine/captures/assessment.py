@@ -1,8 +1,10 @@
 """From a photo to its result: what is read from the pixels, then what a profile makes of that."""
 
 from collections.abc import Iterable
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
@@ -15,6 +17,7 @@ from docinspect.engine.captures.measures import MEASURES, measure
 from docinspect.engine.captures.outline import Outline, find_outline, outline_at, whole_frame
 from docinspect.engine.captures.profile import Profile, default_profile
 from docinspect.engine.captures.segmentation import segment
+from docinspect.engine.captures.text_map import Box
 from docinspect.engine.captures.verdict import Verdict, decide
 from docinspect.engine.errors import DocinspectError
 from docinspect.engine.images import Grey
@@ -46,7 +49,7 @@ class Reading:
     framing: Framing
     corners: Corners | None
     """Those that were set by hand."""
-    box: tuple[int, int, int, int]
+    box: Box
     """The paper's crop, on which `measures` are taken: x, y, width and height."""
     outline: Outline
     measures: dict[str, float]
@@ -73,31 +76,46 @@ def read_capture(
     codes: Iterable[str],
     framing: Framing = Framing.OUTLINE,
     corners: Corners | None = None,
+    spare: Executor | None = None,
 ) -> Reading:
-    """Measure and judge a photo. `corners`, set by hand, stand in for those to be found."""
+    """Measure and judge a photo. `corners`, set by hand, stand in for those to be found.
+
+    Given a `spare` thread, the paper's part of the work is done there meanwhile.
+    """
     size = grey.shape[1], grey.shape[0]
-    box = (0, 0, *size) if framing == Framing.WHOLE else segment(grey).box
-    x, y, width, height = box
+
+    def papers_part() -> tuple[Box, dict[str, float]]:
+        box = (0, 0, *size) if framing == Framing.WHOLE else segment(grey).box
+        return box, _measured(grey, box, codes, {})
+
+    paper = spare.submit(papers_part).result if spare else cache(papers_part)
     if corners:
         outline = outline_at(corners, size)
-    elif framing == Framing.OUTLINE:
-        outline = find_outline(grey)
-    elif (width, height) == size:
-        outline = whole_frame(size)
     else:
-        outline = outline_at(
-            [(x, y), (x + width, y), (x + width, y + height), (x, y + height)], size
-        )
-    return with_measures(
-        Reading(size, framing, corners, box, outline, {}, judge(grey, outline)), grey, codes
-    )
+        outline = find_outline(grey) if framing == Framing.OUTLINE else _around(paper()[0], size)
+    legibility = judge(grey, outline)
+    box, measures = paper()
+    return Reading(size, framing, corners, box, outline, measures, legibility)
 
 
 def with_measures(reading: Reading, grey: Grey, codes: Iterable[str]) -> Reading:
-    x, y, width, height = reading.box
-    lacking = [code for code in codes if code not in reading.measures]
-    values = reading.measures | measure(grey[y : y + height, x : x + width], lacking)
-    return replace(reading, measures={code: values[code] for code in MEASURES if code in values})
+    return replace(reading, measures=_measured(grey, reading.box, codes, reading.measures))
+
+
+def _measured(
+    grey: Grey, box: Box, codes: Iterable[str], known: dict[str, float]
+) -> dict[str, float]:
+    x, y, width, height = box
+    lacking = [code for code in codes if code not in known]
+    values = known | measure(grey[y : y + height, x : x + width], lacking)
+    return {code: values[code] for code in MEASURES if code in values}
+
+
+def _around(box: Box, size: tuple[int, int]) -> Outline:
+    x, y, width, height = box
+    if (width, height) == size:
+        return whole_frame(size)
+    return outline_at([(x, y), (x + width, y), (x + width, y + height), (x, y + height)], size)
 
 
 def conclude(reading: Reading, profile: Profile) -> Assessment:
@@ -144,4 +162,5 @@ def assess(
         grey = images.to_grey(np.ascontiguousarray(photo))
     else:
         raise DocinspectError("An array must be of uint8, in grey or RGB.")
-    return conclude(read_capture(grey, *request), profile)
+    with ThreadPoolExecutor(1) as spare:
+        return conclude(read_capture(grey, *request, spare=spare), profile)

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit
 
-from docinspect.engine.captures import decimal, truth
+from docinspect.engine.captures import truth
 from docinspect.engine.captures.calibration import Calibration, calibrate
 from docinspect.engine.captures.capture import Capture
 from docinspect.engine.captures.examples import from_decisions, read_known

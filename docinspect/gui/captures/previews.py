@@ -1,6 +1,6 @@
 """The pictures of a capture, loaded ahead of the clerk."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,8 +35,6 @@ STAGES = {
     ),
 }
 
-_KEPT = 5
-
 
 @dataclass(frozen=True)
 class Wanted:
@@ -69,33 +67,29 @@ def load(wanted: Wanted, longest: int = LONGEST) -> Drawable:
 class Previews:
     def __init__(self, bridge: Bridge, arrived: Callable[[], None]) -> None:
         self._bridge, self._arrived = bridge, arrived
+        self._wanted: Sequence[Wanted] = ()
+        self._loading: Wanted | None = None
         self._kept: dict[Wanted, Drawable | str] = {}
-        self._asked: set[Wanted] = set()
 
     def get(self, wanted: Wanted) -> Drawable | str | None:
         """The picture, or why there is none, or None if it has not arrived."""
         return self._kept.get(wanted)
 
-    def want(self, *all_wanted: Wanted) -> None:
-        """Load these, and give up on any others."""
-        for stale in self._asked.difference(all_wanted):
-            self._bridge.drop(stale)
-        self._asked = set(all_wanted)
-        self._kept = {
-            each: kept
-            for each, kept in self._kept.items()
-            if each in self._asked or not isinstance(kept, str)
-        }
-        for wanted in all_wanted:
-            if wanted not in self._kept and not self._bridge.is_asking(wanted):
-                self._ask(wanted)
+    def want(self, *wanted: Wanted) -> None:
+        """Load these, one after another, and forget all others."""
+        self._wanted = wanted
+        self._kept = {each: kept for each, kept in self._kept.items() if each in wanted}
+        self._load_next()
 
-    def _ask(self, wanted: Wanted) -> None:
+    def _load_next(self) -> None:
         def keep(picture: Drawable | str) -> None:
-            self._kept[wanted] = picture
-            spare = [each for each in self._kept if each not in self._asked]
-            for each in spare[: max(len(self._kept) - _KEPT, 0)]:
-                del self._kept[each]
+            self._loading = None
+            if wanted in self._wanted:
+                self._kept[wanted] = picture
+            self._load_next()
             self._arrived()
 
-        self._bridge.ask(wanted, lambda job: load(wanted), keep, keep)
+        missing = [each for each in self._wanted if each not in self._kept]
+        if missing and missing[0] != self._loading:
+            self._loading = wanted = missing[0]
+            self._bridge.ask(self, lambda job: load(wanted), keep, keep)

@@ -66,13 +66,8 @@ class _Model(QAbstractTableModel):
         self.retheme()
 
     def retheme(self) -> None:
-        self._marks = {
-            standing: QIcon(theme.icon(*mark).pixmap(16)) for standing, mark in MARKS.items()
-        }
-        self._decisions = {
-            accepted: QIcon(theme.icon(*mark).pixmap(16))
-            for accepted, mark in DECISION_MARKS.items()
-        }
+        self._marks = {standing: theme.icon(*mark) for standing, mark in MARKS.items()}
+        self._decisions = {accepted: theme.icon(*mark) for accepted, mark in DECISION_MARKS.items()}
 
     def rowCount(self, parent: Index = TOP) -> int:
         return len(self.board.keys) if self.board else 0

@@ -79,7 +79,7 @@ class Viewer(QWidget):
                 *(
                     Wanted.of(each, stage)
                     for each in captures
-                    for stage in {self.stage.key, "photo"}
+                    for stage in (self.stage.key, "photo")
                 )
             )
             if (reading := captures[0].reading) is not self._tiles_of:

@@ -38,6 +38,7 @@ def main() -> None:
         )
         for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
             os.environ[name] = scratch
+        os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         print("| Work | Measured | Against | Ratio |\n|---|---|---|---|", flush=True)
         for part in options.parts:  # a process each, so that its memory is its own

@@ -1,11 +1,14 @@
 """Judging photos, through the API and the command line."""
 
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import cv2
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 import docinspect
 from docinspect.engine import images
@@ -36,32 +39,60 @@ def papers_pipeline(path: Path) -> list[float]:
     return [np.mean(across**2 + down**2), dx + dy, dx, np.ptp(page)]
 
 
+@contextmanager
+def on_cores(cores: list[int]) -> Iterator[None]:
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cores)
+    cv2.setNumThreads(len(cores))
+    with threadpool_limits(len(cores)):
+        yield
+    os.sched_setaffinity(0, before)
+    cv2.setNumThreads(len(before))
+
+
+def beside(
+    ours: Callable[[Path], object], paths: list[Path], repeats: int = 15
+) -> tuple[float, float]:
+    """Our time and that of decoding, taken in turns so that both meet the same noise."""
+
+    def decode(path: Path) -> None:
+        cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
+
+    times = [
+        [[seconds(partial(work, path)) for work in (ours, decode)] for _ in range(repeats)]
+        for path in paths
+    ]
+    return tuple(np.median(times, axis=1).mean(axis=0).tolist())
+
+
 def measure(inputs: Inputs) -> None:
-    cv2.setNumThreads(1)
-    photos = inputs.photos()
+    photos, cores = inputs.photos(), sorted(os.sched_getaffinity(0))
     docinspect.assess(photos[0])
     for kind, paths in (("drawn", photos), ("real", inputs.real_photos())):
         if paths:
-            ours = float(np.mean([seconds(partial(docinspect.assess, path), 7) for path in paths]))
-            decoding = np.mean(
-                [seconds(partial(cv2.imread, str(path), cv2.IMREAD_GRAYSCALE), 7) for path in paths]
-            )
             weight = np.mean([path.stat().st_size for path in paths]) / 1e6
-            title = f"`assess`, {len(paths)} {kind} 12 MP JPEGs of {weight:.1f} MB, one core"
-            say(title, ours, "decoding to grey", decoding)
+            ours, decoding = beside(docinspect.assess, paths)
             say(
-                "the same",
+                f"`assess`, {len(paths)} {kind} 12 MP JPEGs of {weight:.1f} MB",
                 ours,
-                "the paper's pipeline",
-                np.mean([seconds(partial(papers_pipeline, path)) for path in paths]),
-                faster=True,
+                "decoding to grey",
+                decoding,
+            )
+            theirs = np.mean([seconds(partial(papers_pipeline, path)) for path in paths])
+            say("the same", ours, "the paper's pipeline", theirs, faster=True)
+            with on_cores(cores[:1]):
+                ours, decoding = beside(docinspect.assess, paths)
+            say(
+                "the same on one core, as each photo of a batch has",
+                ours,
+                "decoding to grey",
+                decoding,
             )
     for size in ((480, 640), (6120, 8160)):
-        path = inputs.photos(size)[0]
-        decoding = seconds(partial(cv2.imread, str(path), cv2.IMREAD_GRAYSCALE), 3)
+        ours, decoding = beside(docinspect.assess, inputs.photos(size)[:1], 5)
         say(
             f"`assess`, {size[0] * size[1] / 1e6:.2g} MP",
-            seconds(partial(docinspect.assess, path), 3),
+            ours,
             "decoding to grey",
             decoding,
         )
@@ -78,11 +109,10 @@ def measure(inputs: Inputs) -> None:
         folder = inputs.many("batch", photos, count)
         return seconds(lambda: list(docinspect.assess_all([folder])))
 
-    cores = sorted(os.sched_getaffinity(0))
-    os.sched_setaffinity(0, cores[:1])
-    alone = batch(200)
-    os.sched_setaffinity(0, cores[:2])
-    together = batch(200)
+    with on_cores(cores[:1]):
+        alone = batch(200)
+    with on_cores(cores[:2]):
+        together = batch(200)
     say("200 photos on 2 cores", together, "on 1", alone, faster=True)
     say("the same", together, "20 photos", batch(20))
     say(

@@ -1,5 +1,6 @@
 """Indexing and working on a collection of ordinary size, through the API and the command line."""
 
+import statistics
 from pathlib import Path
 
 import cv2
@@ -25,7 +26,7 @@ def measure(inputs: Inputs) -> None:
     initials = inputs.initials()
     count, folder, store = len(initials), initials[0].parent, inputs.fresh("small.h5")
     indexed(inputs.fresh("warm.h5"), inputs.many("initials", initials, 20))
-    first = indexed(store, folder)
+    first = statistics.median(indexed(inputs.fresh(store.name), folder) for _ in range(3))
     say(
         f"`index`, {count} initials, again with nothing changed",
         indexed(store, folder),
@@ -57,7 +58,7 @@ def measure(inputs: Inputs) -> None:
 
     embed(initials[:3])
     sample = initials[:: count // 60]
-    theirs = seconds(lambda: embed(sample)) / len(sample)
+    theirs = seconds(lambda: embed(sample), 3) / len(sample)
     say(
         "`index`, an initial, on 2 cores",
         first / count,
