@@ -1,5 +1,6 @@
 """`docinspect demo`"""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -72,5 +73,5 @@ def demo(
             say_result(result, result.capture.name)
     say()
     say(f"The samples are in {folder}")
-    if show and has_display():
+    if show and has_display() and os.environ.get("QT_QPA_PLATFORM") not in ("offscreen", "minimal"):
         window([store, batch_file])

@@ -33,7 +33,12 @@ class Progress:
 class Job:
     """The link between long work and whoever waits for it."""
 
-    def __init__(self, on_progress: Callable[[Progress], None] = lambda progress: None) -> None:
+    def __init__(
+        self,
+        on_progress: Callable[[Progress], None] = lambda progress: None,
+        give_way: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._give_way = give_way
         self._on_progress = on_progress
         self._cancelled = threading.Event()
         self._started = time.monotonic()
@@ -47,9 +52,10 @@ class Job:
         self._cancelled.set()
 
     def check(self) -> None:
-        """Raise `Cancelled` if the job is no longer wanted."""
+        """Raise `Cancelled` if the job is no longer wanted, and pause for more urgent work."""
         if self.cancelled:
             raise Cancelled
+        self._give_way()
 
     def report(self, done: int, total: int) -> None:
         """Tell how far the work is, and `check`. A `done` of 0 starts a new stage."""

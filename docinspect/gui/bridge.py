@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from docinspect.engine.errors import DocinspectError
 from docinspect.engine.workers import Cancelled, Job, Lanes, Progress
+from docinspect.gui.precedence import Precedence
 
 Result = TypeVar("Result")
 
@@ -29,6 +30,7 @@ class Bridge(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._lanes = Lanes()
+        self._precedence = Precedence(self)
         self._topics: dict[Hashable, Job] = {}
         self._unfinished = 0
         self._stopped = False
@@ -53,7 +55,7 @@ class Bridge(QObject):
         if self._stopped:
             return
         self.drop(topic)
-        self._topics[topic] = job = Job()
+        self._topics[topic] = job = Job(give_way=self._precedence.give_way)
 
         def finish(future: Future[Result]) -> None:
             if self._topics.get(topic) is job:
@@ -86,7 +88,7 @@ class Bridge(QObject):
             ended()
             self._deliver(future, then)
 
-        job = Job(progressed)
+        job = Job(progressed, self._precedence.give_way)
         if not self._stopped:
             self.job_started.emit(job, title)
             self._follow(self._lanes.run(work, job), finish)

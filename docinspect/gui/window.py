@@ -64,6 +64,8 @@ class Window(QMainWindow):
                 tab.take(named)
             else:
                 tab.resume()
+        if any(path.suffix.lower() == ".pdf" for path in paths):
+            self.tabs.setCurrentWidget(self.captures)
         self.tab.take([path for path in paths if path.suffix.lower() not in suffixes])
 
     def changeEvent(self, event: QEvent) -> None:

@@ -149,7 +149,9 @@ class Batch(Owned):
     def recheck(self, job: Job | None = None) -> None:
         """Notice the photos that were replaced, or that may now be readable."""
         doubtful: dict[Path, None] = {}
+        job = job or Job()
         for capture in self.present().values():
+            job.check()
             with suppress(OSError):  # one that is away keeps what is known of it
                 if stamp_of(capture.path) != capture.stamp or capture.error:
                     doubtful[capture.path] = None

@@ -79,18 +79,17 @@ def lay_out(batch: Batch, request: Request, last: Board | None, job: Job) -> Boa
     settings = batch.settings
     profile = request.profile or settings.profile
     known = last.results if last and last.profile == profile else {}
-    results = {}
+    results, ranks, codes = {}, {}, settings.profile.measures
+    unscored = 0
     for key, capture in batch.present().items():
         job.check()
         result = known.get(key)
-        results[key] = (
-            result if result and result.capture is capture else result_of(capture, profile)
-        )
-    ranks = {
-        key: SORTS[request.sort](result)
-        for key, result in results.items()
-        if request.admits(result)
-    }
+        if result is None or result.capture is not capture:
+            result = result_of(capture, profile)
+        results[key] = result
+        unscored += not capture.is_scored(codes, settings.framing)
+        if request.admits(result):
+            ranks[key] = SORTS[request.sort](result)
     keys = sorted(ranks, key=ranks.__getitem__, reverse=request.descending)
     accuracies = [result.accuracy for result in results.values() if result.accuracy is not None]
     return Board(
@@ -102,5 +101,5 @@ def lay_out(batch: Batch, request: Request, last: Board | None, job: Job) -> Boa
         tally(results.values()),
         np.histogram(accuracies, BINS, (0, 1))[0],
         sum(result.capture.decision is not None for result in results.values()),
-        len(batch.unscored()),
+        unscored,
     )

@@ -1,5 +1,6 @@
 """The Capture quality tab's model: the open batch, its scoring, and the decisions made on it."""
 
+import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -28,6 +29,7 @@ class Desk(Document[Batch, Request, Board]):
     def __init__(self, bridge: Bridge, undo_stack: QUndoStack) -> None:
         super().__init__(bridge, undo_stack, Request())
         self._scoring: Job | None = None
+        self._turn = threading.Lock()
         self._scored_for: object = None
         self._watcher: Watcher | None = None
         self._polling = QTimer(self, interval=round(1000 * POLL_EVERY))
@@ -62,7 +64,8 @@ class Desk(Document[Batch, Request, Board]):
             if (batch := self.file) and new:
                 removal = {key: {"removed": True} for key in new}
                 self.push(tr("Add photos"), batch.change, lambda: removal, done=True)
-            self.score(first=keys)
+            if len(keys) > 1 or not self.is_running(self._scoring):  # one is scored when shown
+                self.score(first=keys)
             then(keys)
 
         self.run(tr("Listing the photos"), work, added)
@@ -77,10 +80,14 @@ class Desk(Document[Batch, Request, Board]):
             done = [batch.captures[key] for key in dict.fromkeys([*first, *keys])]
             return [FileError(capture.path, capture.error) for capture in done if capture.error]
 
+        def start(batch: Batch, job: Job) -> list[FileError]:
+            with self._turn:  # two runs at once would starve the window
+                return work(batch, job)
+
         if self._scoring:
             self._scoring.cancel()
         if self.file and self.file.writable:
-            self._scoring = self.run(tr("Scoring"), work, self.scored.emit)
+            self._scoring = self.run(tr("Scoring"), start, self.scored.emit)
 
     def score_now(self, key: int, codes: Collection[str]) -> None:
         """Score the capture that the user is looking at, ahead of the queue."""

@@ -326,6 +326,14 @@ class LettrinesTab(Tab):
                 tr("Searching with these {n} images together.", n=len(like)),
                 (tr("Add them to the collection instead"), add),
             )
+        elif like and like[0].box not in self.study.file.catalogue.sources.lettrines_of(
+            like[0].path
+        ):
+            add_one = partial(self.keeping.add_cut, like[0].path, like[0].box)
+            self.notice.tell(
+                tr("This image is not in the collection."),
+                (tr("Add it to the collection"), add_one),
+            )
 
     def _show_page(self) -> None:
         row, view = self.bench.grid.current, self.study.view

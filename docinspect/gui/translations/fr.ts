@@ -2199,6 +2199,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Elles se zooment et se déplacent ensemble.</translation>
 </message>
 <message>
+<source>This image is not in the collection.</source>
+<translation>Cette image n’est pas dans la collection.</translation>
+</message>
+<message>
 <source>This photo has not been scored yet.</source>
 <translation>Cette photo n’a pas encore été analysée.</translation>
 </message>
