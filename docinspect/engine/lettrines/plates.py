@@ -125,7 +125,9 @@ def _write_pdf(path: Path, figures: list[Figure], title: str) -> None:
     heading = ParagraphStyle(
         "heading", fontName=_FONT, fontSize=14, leading=18, alignment=1, spaceAfter=6 * mm
     )
-    small = ParagraphStyle("caption", fontName=_FONT, fontSize=6.5, leading=8, alignment=1)
+    small = ParagraphStyle(
+        "caption", fontName=_FONT, fontSize=6.5, leading=8, alignment=1, embeddedHyphenation=1
+    )
     side = 31 * mm
 
     def picture(figure: Figure) -> Image:

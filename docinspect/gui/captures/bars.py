@@ -1,6 +1,6 @@
 """The paper's score: a bar for each focus measure, and how they are fused."""
 
-from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -29,6 +29,7 @@ _AXES = {  # left end, origin, right end
     "tanh": (0.485, 0.5, 0.515),
     "mad": (-5, 0, 5),
 }
+_CHECK_BOX = 30  # pixels, with its margins
 _SPAN = Qt.ItemDataRole.UserRole
 _NAME, _BAR, _VALUE = range(3)
 
@@ -64,6 +65,7 @@ class Bars(QWidget):
         self.tree = QTreeWidget(columnCount=3)
         self.tree.setHeaderHidden(True)
         self.tree.setIndentation(0)
+        self.tree.setWordWrap(True)
         self.tree.setAccessibleName(tr("Focus measures"))
         self.tree.setItemDelegateForColumn(_BAR, _BarDelegate(self.tree))
         self.tree.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
@@ -71,7 +73,8 @@ class Bars(QWidget):
         header = self.tree.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
-        header.resizeSection(_BAR, 64)
+        header.resizeSection(_BAR, 56)
+        header.sectionResized.connect(self._fit_names)
         header.resizeSection(_VALUE, self.fontMetrics().horizontalAdvance("◀−0.000") + 6)
         self._deciding = Line(tone="quiet")
         self._families = []
@@ -168,6 +171,16 @@ class Bars(QWidget):
                             f"{tr(MEASURES[code].name)}\n{tr(MEASURES[code].tooltip)}\n{value}".strip()
                         ),
                     )
+
+    def _fit_names(self) -> None:
+        """A tree wraps text only in rows that are made tall enough for it."""
+        metrics, room = self.fontMetrics(), self.tree.columnWidth(_NAME) - _CHECK_BOX
+        with QSignalBlocker(self.tree):
+            for item in self.items.values():
+                text = metrics.boundingRect(
+                    0, 0, room, 0, Qt.TextFlag.TextWordWrap, item.text(_NAME)
+                )
+                item.setSizeHint(_NAME, QSize(room, text.height() + 2))
 
     def _choose(self, item: QTreeWidgetItem) -> None:
         if chosen := tuple(

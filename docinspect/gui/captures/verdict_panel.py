@@ -69,6 +69,9 @@ class VerdictPanel(QWidget):
         )
         layout.setStretchFactor(reasons, 2)
         layout.setStretchFactor(self.bars, 3)
+        self.bars.everything.toggled.connect(
+            lambda on: layout.setStretchFactor(self.bars, 9 if on else 3)
+        )
         self.setLayout(layout)
         self.setMinimumWidth(300)
 

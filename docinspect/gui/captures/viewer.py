@@ -161,7 +161,8 @@ class Viewer(QWidget):
             self.loupe_note.setText(tr("Where you clicked."))
         self.loupe.show_image(photo, turns=result.capture.turns)
         self.loupe.look_at(window)
-        text = reduce(QRectF.united, (QRectF(*tile.box) for tile in self._tiles), window)
+        boxes = (QRectF(*tile.box) for tile in self._tiles)
+        text = reduce(QRectF.united, filter(self.loupe.seen().intersects, boxes), window)
         self.loupe.look_at(
             window.translated(_shift_into(self.loupe.seen(), text & QRectF(0, 0, *photo.size)))
         )

@@ -52,7 +52,7 @@ class CurvesPanel(QWidget):
             movable=True,
             bounds=(CUTS[0], CUTS[-1]),
             label="t = {value:.2f}",
-            labelOpts={"position": 0.12, "color": theme.tone("good")},
+            labelOpts={"position": 0.12, "anchors": [(0.5, 0.15)] * 2, "color": theme.tone("good")},
         )
         self.line.setPen(theme.tone("good"), width=2)
         self.line.setHoverPen(theme.tone("good"), width=4)

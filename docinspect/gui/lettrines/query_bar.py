@@ -10,7 +10,7 @@ from docinspect.engine.lettrines.rankings import RANKINGS
 from docinspect.gui import theme
 from docinspect.gui.lettrines.query import Example, Query
 from docinspect.gui.lettrines.view import Request
-from docinspect.gui.widgets.parts import Choice, Label, Line, Switch, panel, row, tool, tooltip
+from docinspect.gui.widgets.parts import Choice, Hint, Label, Switch, panel, row, tool, tooltip
 
 _CHIP = 44
 _MOST_CHIPS = 5
@@ -28,8 +28,8 @@ class QueryBar(QWidget):
         self.order = Choice(tr("Order"), {key: tr(each.title) for key, each in ORDERS.items()})
         self._query = Query()
         self._chips = row(gap=2)
-        self._question = Line(tone="quiet")
-        hint = Line(tone="quiet")
+        self._question = Hint()
+        hint = Hint()
         hint.setText(tr("To search, drop an image here or double-click a lettrine."))
         self._browsing = panel(row(self.order, hint, grow=hint))
         self._searching = panel(

@@ -142,6 +142,8 @@ class Recognition(Detour):
                 " Suggested styles are not counted.",
                 n=sum(evaluation.styles.values()),
             )
+            + " "
+            + tr("Public initials that the model learned from will score too well.")
         )
         self._findings.show()
         self._plot.plotItem.clear()

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from docinspect.engine.files import is_folder
@@ -237,7 +238,10 @@ class LettrinesTab(Tab):
         self.unlisted_keys = [
             ("A … Z", tr("Set the letter")),
             ("1 … 9", tr("Set the style")),
-            ("Esc", tr("Select nothing")),
+            (
+                QKeySequence("Esc").toString(QKeySequence.SequenceFormat.NativeText),
+                tr("Select nothing"),
+            ),
             ("Ctrl+A", tr("Select all")),
         ]
         self._context_menu = filled(

@@ -1495,6 +1495,10 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Profils</translation>
 </message>
 <message>
+<source>Public initials that the model learned from will score too well.</source>
+<translation>Les lettrines publiques dont le modèle a appris auront de trop bons scores.</translation>
+</message>
+<message>
 <source>Put quotes around values that hold the separator.</source>
 <translation>Mettez entre guillemets les valeurs qui contiennent le séparateur.</translation>
 </message>

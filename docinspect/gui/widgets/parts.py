@@ -81,6 +81,17 @@ class Line(Label):
             painter.drawText(room, self.alignment(), shown)
 
 
+class Hint(Line):
+    """A remark that is shown only where all of it fits."""
+
+    def __init__(self) -> None:
+        super().__init__(tone="quiet")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.fontMetrics().horizontalAdvance(self.text()) <= self.width():
+            super().paintEvent(event)
+
+
 class Action(QAction):
     def __init__(
         self,
@@ -213,10 +224,16 @@ def tool(action: QAction, *, text: bool = True, flat: bool = True) -> QToolButto
 def menu_tool(
     parent: QWidget, text: str, icon: str, actions: Iterable[QAction | QMenu | None]
 ) -> QToolButton:
-    made = tool(Action(parent, text, lambda: None, icon=icon))
-    made.setMenu(filled(QMenu(made), actions))
-    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    made.setMinimumWidth(made.sizeHint().width() + 10)  # clear of the little arrow
+    menu = filled(QMenu(parent), actions)
+    made = tool(
+        Action(
+            parent,
+            f"{text} ▾",
+            lambda: menu.popup(made.mapToGlobal(made.rect().bottomLeft())),
+            icon=icon,
+            tip=text,
+        )
+    )
     return made
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QRectF, Qt
+from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPalette
 from PySide6.QtSvg import QSvgGenerator
 
@@ -34,6 +34,9 @@ class Plot(pg.PlotWidget):
             axis.setStyle(tickFont=theme.font(0.85), maxTickLevel=1)
         self.plotItem.getAxis("bottom").setHeight(2 * self.fontMetrics().height() - 4)
         self.retheme()
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 150)  # pyqtgraph's own would make a panel scroll
 
     def retheme(self) -> None:
         self.setBackground(theme.colour(QPalette.ColorRole.Base))
@@ -82,7 +85,7 @@ class Plot(pg.PlotWidget):
 
 
 def picture_of(plots: Sequence[Plot], svg: bool) -> bytes:
-    """The plots one above another, as an SVG or a PNG file."""
+    """The plots one above another, as an SVG or a PNG file. They are not fit to show afterwards."""
     width, height = (
         max(plot.width() for plot in plots),
         sum(plot.height() + _GAP for plot in plots) - _GAP,
@@ -97,6 +100,10 @@ def picture_of(plots: Sequence[Plot], svg: bool) -> bytes:
     else:
         canvas = QImage(width * _PNG_SCALE, height * _PNG_SCALE, QImage.Format.Format_RGB32)
         canvas.setDevicePixelRatio(_PNG_SCALE)
+        for curve in (each for plot in plots for each in plot.plotItem.listDataItems()):
+            pen = curve.opts["pen"]  # its width is in the file's pixels
+            pen.setWidthF(pen.widthF() * _PNG_SCALE / 1.5)
+            curve.setPen(pen)
     with QPainter(canvas) as painter:
         painter.fillRect(0, 0, width, height, theme.colour(QPalette.ColorRole.Base))
         top = 0
