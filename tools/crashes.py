@@ -153,7 +153,7 @@ def kill_at_random(kills: int, seed: int, folder: Path) -> Counter[str]:
 
     can_fork = "forkserver" in multiprocessing.get_all_start_methods()
     context = multiprocessing.get_context("forkserver" if can_fork else "spawn")
-    context.set_forkserver_preload(["tools.crashes"])
+    context.set_forkserver_preload([Batch.__module__, export_labels.__module__])
     chance, counts = random.Random(seed), Counter[str]()
     for number, name in zip(range(kills), itertools.cycle(SCENARIOS)):
         home = folder / str(number)

@@ -5,7 +5,7 @@ from functools import partial
 from importlib import metadata
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QMimeData, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QGuiApplication, QKeySequence, QUndoGroup
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QTabWidget
 
@@ -91,7 +91,7 @@ class Window(QMainWindow):
         paste = Action(
             self,
             tr("&Paste"),
-            lambda: self.tab.paste(QGuiApplication.clipboard().mimeData()),
+            lambda: self.tab.paste(QGuiApplication.clipboard().mimeData() or QMimeData()),
             keys=_Key.Paste,
         )
         self._editing = [undo, redo, None, paste, None]

@@ -65,11 +65,11 @@ class Deciding:
 
     def decide(self, decisions: Mapping[int, Decision]) -> None:
         """Save these, and go to the next undecided photo. An unreadable file cannot pass."""
-        results = self._selected()
+        results = self._desk.view.results if self._desk.view else {}
         decisions = {
             key: made
             for key, made in decisions.items()
-            if not (made.accepted and results[key].standing == Standing.ERROR)
+            if key in results and not (made.accepted and results[key].standing == Standing.ERROR)
         }
         if decisions:
             self._unsaved.update(decisions.keys())
