@@ -151,9 +151,9 @@ class Recognition(Detour):
         for (key, figures), (tone, style) in zip(evaluation.rankings.items(), _LINES, strict=True):
             title, found, book = tr(RANKINGS[key].title), figures.style, figures.book
             values = [
-                found and found.average_precision,
-                found and found.precision_at_10,
-                book and book.average_precision,
+                found.average_precision if found else None,
+                found.precision_at_10 if found else None,
+                book.average_precision if book else None,
             ]
             rows.append(
                 [title, *("–" if value is None else decimal(value, ".2f") for value in values)]
