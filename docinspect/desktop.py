@@ -6,7 +6,7 @@ import sys
 
 NO_DISPLAY = (
     "There is no display to open the window on. Run this from a desktop, or over `ssh -X`;"
-    " `docinspect --help` lists the commands that need none."
+    " `--help` lists the commands that need none."
 )
 QT_LIBRARIES = {  # each with its package on Debian and Ubuntu
     "libEGL.so.1": "libegl1",

@@ -55,6 +55,12 @@ def test_the_commands_run(page, samples, monkeypatch):
         "".join(blocks(ROOT / page, "sh")),
         re.MULTILINE,
     )
+    ours = {
+        "YOUR_INITIALS": "initials",
+        "ONE_INITIAL": "initials/Herbal/herbal-A",
+        "YOUR_PHOTOS": "photos",
+    }
+    commands = [re.sub("|".join(ours), lambda name: ours[name[0]], each) for each in commands]
     assert commands
     assert {command: status_of(command) for command in commands} == dict.fromkeys(commands, 0)
 

@@ -129,15 +129,16 @@ def say_result(result: "Result", name: str, codes: Collection[str] = ()) -> None
     if result.capture.error or result.assessment is None:
         complain(f"{name}: {result.capture.error or 'not scored yet'}.")
         return
+    readable = "" if result.accuracy is None else f"{percent(result.accuracy)} readable"
     fused = "" if result.fused is None else f"{result.fused:.2f}"
     decision = f"  ({result.capture.decision.word})" if result.capture.decision else ""
-    say(f"{result.standing:8}{percent(result.accuracy):>5}  fused {fused:>6}  {name}{decision}")
+    say(f"{result.standing:8}{readable:>13}  fused {fused:>6}  {name}{decision}")
     lines: Sequence[str] = [
-        *advice(result),
+        *("Note: " * (result.standing == "accept") + line for line in advice(result)),
         *(f"{code} {result.assessment.reading.measures[code]:.6g}" for code in codes),
     ]
     for line in lines:
-        say(f"{'':31}{line}")
+        say(f"{'':8}{line}")
 
 
 def _name(result: "Result") -> str:

@@ -34,6 +34,7 @@ def index(
     """Add images to a collection, which is made if need be. Unchanged files cost nothing."""
     from dataclasses import replace
 
+    from docinspect.engine.errors import blaming
     from docinspect.engine.lettrines import indexing
     from docinspect.engine.lettrines.collection import Collection
     from docinspect.engine.lettrines.edits import Edit, apply, own_column
@@ -41,9 +42,12 @@ def index(
     from docinspect.engine.lettrines.patterns import QUANTISATIONS
 
     levels = levels and one_of(levels, QUANTISATIONS, "--levels")
+    if not os.path.lexists(store) and not any(map(os.path.exists, folders)):
+        with blaming(folders[0]):
+            folders[0].stat()  # name the real fault, and make no empty collection
     with (
         working("Indexing") as job,
-        Collection(store, create=any(map(os.path.exists, folders)), job=job) as collection,
+        Collection(store, create=True, job=job) as collection,
     ):
         settings = collection.catalogue.settings
         if levels and levels != settings.levels:

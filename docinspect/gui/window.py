@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QTabWidget
 
 from docinspect.engine.errors import printable
 from docinspect.engine.language import tr
+from docinspect.engine.routing import are_captures
 from docinspect.gui import memory, theme
 from docinspect.gui.captures.tab import CapturesTab
 from docinspect.gui.lettrines.tab import LettrinesTab
@@ -56,7 +57,7 @@ class Window(QMainWindow):
         return (self.lettrines, self.captures)[self.tabs.currentIndex()]
 
     def start(self, paths: Sequence[Path] = ()) -> None:
-        """Go on with the last work, then take what was named: a document in its own tab."""
+        """Go on with the last work, then take what was named, in the tab that it is for."""
         suffixes = {self.lettrines.suffix, self.captures.suffix}
         for tab in (self.captures, self.lettrines):
             if named := [path for path in paths if path.suffix.lower() == tab.suffix]:
@@ -64,9 +65,17 @@ class Window(QMainWindow):
                 tab.take(named)
             else:
                 tab.resume()
-        if any(path.suffix.lower() == ".pdf" for path in paths):
-            self.tabs.setCurrentWidget(self.captures)
-        self.tab.take([path for path in paths if path.suffix.lower() not in suffixes])
+        others = [path for path in paths if path.suffix.lower() not in suffixes]
+        if len(others) < len(paths):
+            self.tab.take(others)
+        elif others:
+            self.tab.bridge.ask(
+                "routing", partial(are_captures, others), partial(self._route, others)
+            )
+
+    def _route(self, paths: Sequence[Path], to_captures: bool) -> None:
+        self.tabs.setCurrentWidget(self.captures if to_captures else self.lettrines)
+        self.tab.take(paths)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:

@@ -54,6 +54,15 @@ def test_a_collection_that_is_open_elsewhere_can_be_searched_but_not_changed(
     assert (refused.status, "another docinspect" in refused.err) == (1, True)
 
 
+def test_a_mistyped_folder_is_named_and_makes_no_collection(run, tmp_path):
+    ran = run("index", tmp_path / "intials", "--store", tmp_path / "new.h5")
+    assert (ran.status, ran.err.startswith("intials: no such"), list(tmp_path.iterdir())) == (
+        1,
+        True,
+        [],
+    )
+
+
 def test_relink_and_repeats(run, store, initials, tmp_path):
     run("index", initials, "--store", store)
     moved = initials.rename(tmp_path / "moved")

@@ -48,6 +48,18 @@ def test_closing_during_jobs_keeps_their_work_and_frees_their_files(user, initia
     user.arrive()
 
 
+def test_files_named_at_launch_go_to_the_tab_that_they_are_for(user, initials, photos):
+    user.leave()
+    user.arrive(photos)
+    assert (user.window.tab, user.lettrines.study.file) == (user.captures, None)
+    user.leave()
+    user.arrive(initials)
+    assert (len(user.window.tab.study.view.catalogue), len(user.captures.desk.view.results)) == (
+        COUNT,
+        3,
+    )
+
+
 @pytest.mark.qt_no_exception_capture
 def test_a_surprise_is_logged_each_time_and_shown_once(user, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)

@@ -34,7 +34,7 @@ class Bench(QWidget):
         self.grid = Grid(self._thumbnails)
         self.facets = Facets()
         self.search = QLineEdit(
-            placeholderText=tr("Search names and notes"), clearButtonEnabled=True
+            placeholderText=tr("Search names and labels"), clearButtonEnabled=True
         )
         self.search.setAccessibleName(self.search.placeholderText())
         self.side = QSlider(Qt.Orientation.Horizontal)

@@ -143,7 +143,7 @@ class LettrinesTab(Tab):
             local=True,
         )
         self.find_text = Action(
-            self, tr("Search &names and notes"), bench.search.setFocus, keys="Ctrl+F"
+            self, tr("Search &names and labels"), bench.search.setFocus, keys="Ctrl+F"
         )
         self.compare = Action(
             self,

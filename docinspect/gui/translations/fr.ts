@@ -1739,12 +1739,12 @@ JPEG, HEIC, PNG, TIFF et PDF conviennent. Vos fichiers ne sont jamais modifiés.
 <translation>Évaluation de vos étiquettes…</translation>
 </message>
 <message>
-<source>Search &amp;names and notes</source>
-<translation>Chercher dans les &amp;noms et les notes</translation>
+<source>Search &amp;names and labels</source>
+<translation>Chercher dans les &amp;noms et les étiquettes</translation>
 </message>
 <message>
-<source>Search names and notes</source>
-<translation>Chercher noms et notes</translation>
+<source>Search names and labels</source>
+<translation>Noms et étiquettes</translation>
 </message>
 <message>
 <source>Search ornamental initials by example, and learn which photos of documents will fail OCR. Its code is under the MIT licence; the desktop bundle as a whole is under the GNU GPL, version 3.</source>
