@@ -48,12 +48,14 @@ def decision(accepted: bool, reason: str = "") -> Decision:
 class Batch(Owned):
     """`captures` and `settings` are replaced, never changed, and only once they are on the disk."""
 
-    def __init__(self, path: str | Path, *, create: bool = False, write: bool = True) -> None:
+    def __init__(
+        self, path: str | Path, *, create: bool = False, write: bool = True, job: Job | None = None
+    ) -> None:
         super().__init__(path)
         self.file = BatchFile(self.path)
         self._changing = threading.RLock()
         with self.opening(self.file.create if create else None, write=write):
-            stored, self.captures = self.file.read()
+            stored, self.captures = self.file.read(job or Job())
             try:
                 self.settings = Settings(
                     Profile.model_validate_json(stored["profile"])

@@ -19,6 +19,7 @@ from docinspect.engine.captures.legibility import Tile
 from docinspect.engine.errors import FileError, blaming, damaged, newer_version
 from docinspect.engine.files import replacing, way_to
 from docinspect.engine.language import phrase, tr
+from docinspect.engine.workers import Job
 
 SUFFIX = ".batch"
 APPLICATION_ID = int.from_bytes(b"dinB")
@@ -61,7 +62,7 @@ class BatchFile:
             database.executescript(_SCHEMA)
             file.write(database.serialize())
 
-    def read(self) -> tuple[dict[str, str], dict[int, Capture]]:
+    def read(self, job: Job) -> tuple[dict[str, str], dict[int, Capture]]:
         """The settings, and the captures by id."""
         with blaming(self.path), self.path.open("rb") as file:
             header = file.read(72)
@@ -72,7 +73,10 @@ class BatchFile:
             if database.execute("PRAGMA user_version").fetchone()[0] > VERSION:
                 raise newer_version(self.path)
             rows = database.execute(f"SELECT id, crc, {', '.join(_CHECKED)} FROM captures")
-            captures = {row["id"]: self._capture(row) for row in rows}
+            captures = {}
+            for row in rows:
+                job.check()
+                captures[row["id"]] = self._capture(row)
             return dict(database.execute("SELECT name, value FROM settings").fetchall()), captures
 
     def write_settings(self, settings: Mapping[str, str]) -> None:

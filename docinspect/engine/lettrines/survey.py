@@ -56,6 +56,7 @@ def survey(sources: Sources, paths: Sequence[Path], job: Job) -> Survey:
     result.found = list(found.values())
     doubtful = []
     for known in _known_files(sources):
+        job.check()
         file = found.get(known.path)
         if file and not file.known and file.stamp == known.stamp:
             file.known = known

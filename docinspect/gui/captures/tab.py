@@ -68,7 +68,7 @@ class CapturesTab(Tab):
         self.show_home()
 
     def load(self, path: Path, job: Job) -> Batch:
-        return Batch(path)
+        return Batch(path, job=job)
 
     def take_files(self, paths: Sequence[Path]) -> None:
         suffix = paths[0].suffix.lower() if len(paths) == 1 else ""
