@@ -8,14 +8,14 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from docinspect.engine.captures.assessment import Assessment, assess
-    from docinspect.engine.captures.profile import Profile, load_profile
-    from docinspect.engine.captures.triage import assess_all
+    from docinspect.engine.captures.assessment.assess import Assessment, assess
+    from docinspect.engine.captures.assessment.profile import Profile, load_profile
+    from docinspect.engine.captures.assessment.results import assess_all
     from docinspect.engine.errors import DocinspectError, FileError
-    from docinspect.engine.lettrines.collection import Collection
-    from docinspect.engine.lettrines.indexing import index
-    from docinspect.engine.lettrines.labels import export_labels, import_labels
-    from docinspect.engine.lettrines.rankings import search
+    from docinspect.engine.lettrines.collection.collection import Collection
+    from docinspect.engine.lettrines.exchange.label_tables import export_labels, import_labels
+    from docinspect.engine.lettrines.indexing.indexer import index
+    from docinspect.engine.lettrines.search.rankings import search
 
 __all__ = [
     "Assessment",
@@ -33,14 +33,14 @@ __all__ = [
 ]
 
 _MODULES = {
-    "captures.assessment": ("Assessment", "assess"),
-    "captures.profile": ("Profile", "load_profile"),
-    "captures.triage": ("assess_all",),
+    "captures.assessment.assess": ("Assessment", "assess"),
+    "captures.assessment.profile": ("Profile", "load_profile"),
+    "captures.assessment.results": ("assess_all",),
     "errors": ("DocinspectError", "FileError"),
-    "lettrines.collection": ("Collection",),
-    "lettrines.indexing": ("index",),
-    "lettrines.labels": ("export_labels", "import_labels"),
-    "lettrines.rankings": ("search",),
+    "lettrines.collection.collection": ("Collection",),
+    "lettrines.indexing.indexer": ("index",),
+    "lettrines.exchange.label_tables": ("export_labels", "import_labels"),
+    "lettrines.search.rankings": ("search",),
 }
 
 

@@ -11,7 +11,7 @@ from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QApplication
 
 import docinspect
-from docinspect.engine.language import tr
+from docinspect.engine.i18n import tr
 from docinspect.gui import theme
 from docinspect.gui.application import prepare, translate
 from docinspect.gui.window import Window
@@ -25,13 +25,13 @@ def check_window(application: QApplication, documents: list[Path]) -> None:
     window = Window()
     tabs = (window.lettrines, window.captures)
     for tab in tabs:
-        tab.bridge.failed.connect(problems.append)
+        tab.runner.failed.connect(problems.append)
     window.show()
     window.start(documents)
     deadline = time.monotonic() + _PATIENCE
     for tab in tabs:
         window.tabs.setCurrentWidget(tab)
-        while not problems and (tab.document.view is None or not tab.bridge.idle):
+        while not problems and (tab.document.view is None or not tab.runner.idle):
             if time.monotonic() > deadline:
                 problems.append(f"{type(tab).__name__} shows nothing")
             application.processEvents()

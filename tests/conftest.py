@@ -7,12 +7,12 @@ import cv2
 import pytest
 from hypothesis import HealthCheck, settings
 
-from docinspect.engine import images
-from docinspect.engine.captures.camera import Shot
-from docinspect.engine.captures.samples import photo_of, printed_page
-from docinspect.engine.lettrines.collection import Collection
-from docinspect.engine.lettrines.indexing import index
-from docinspect.engine.lettrines.samples import draw_initial
+from docinspect.engine.io import images
+from docinspect.engine.lettrines.collection.collection import Collection
+from docinspect.engine.lettrines.indexing.indexer import index
+from docinspect.samples.camera import Shot
+from docinspect.samples.initials import draw_initial
+from docinspect.samples.photos import photo_of, printed_page
 from tests.drawn import LETTERS, STYLES
 
 settings.register_profile(

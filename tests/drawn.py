@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from docinspect.engine import images
+from docinspect.engine.io import images
 
 STYLES = ("crible", "hatched", "plain")
 LETTERS = "ABMS"

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from docinspect.engine import images
-from docinspect.engine.captures.batch import Batch
-from docinspect.engine.captures.capture import Decision
-from docinspect.engine.lettrines.catalogue import Relation, Settings
-from docinspect.engine.lettrines.collection import Collection
-from docinspect.engine.lettrines.edits import Edit, apply
-from docinspect.engine.lettrines.rankings import RANKINGS, search
+from docinspect.engine.captures.assessment.capture import Decision
+from docinspect.engine.captures.batch.batch import Batch
+from docinspect.engine.io import images
+from docinspect.engine.lettrines.collection.catalogue import Relation, Settings
+from docinspect.engine.lettrines.collection.collection import Collection
+from docinspect.engine.lettrines.collection.edits import Edit, apply
+from docinspect.engine.lettrines.search.rankings import RANKINGS, search
 
 FORMATS = Path(__file__).parent / "formats"
 

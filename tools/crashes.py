@@ -23,14 +23,14 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-from docinspect.engine import images
-from docinspect.engine.captures.batch import Batch, decision
-from docinspect.engine.lettrines import indexing
-from docinspect.engine.lettrines.collection import Collection
-from docinspect.engine.lettrines.edits import Edit, apply
-from docinspect.engine.lettrines.labels import export_labels
-from docinspect.engine.lettrines.patterns import count_patterns
-from docinspect.engine.tables import read_table
+from docinspect.engine.captures.batch.batch import Batch, decision
+from docinspect.engine.io import images
+from docinspect.engine.io.tables import read_table
+from docinspect.engine.lettrines.collection.collection import Collection
+from docinspect.engine.lettrines.collection.edits import Edit, apply
+from docinspect.engine.lettrines.exchange.label_tables import export_labels
+from docinspect.engine.lettrines.indexing import indexer
+from docinspect.engine.lettrines.zipf.patterns import count_patterns
 
 IMAGES = 24
 Saved = Callable[[int], None]
@@ -51,9 +51,9 @@ def _step_of(collection: Collection) -> int:
 
 
 def _index(home: Path, saved: Saved) -> None:
-    indexing.SAVE_EVERY = 0.01
+    indexer.SAVE_EVERY = 0.01
     with Collection(home / "new.h5", create=True) as collection:
-        indexing.index(
+        indexer.index(
             collection, [home.parent / "images"], on_saved=lambda: saved(len(collection.catalogue))
         )
 
@@ -62,7 +62,7 @@ def _check_index(home: Path, saved: int) -> None:
     with Collection(home / "new.h5") as collection:
         kept = len(collection.catalogue)
         assert kept >= saved, "indexed images were lost"
-        report = indexing.index(collection, [home.parent / "images"])
+        report = indexer.index(collection, [home.parent / "images"])
         assert (report.unchanged, report.added) == (kept, IMAGES - kept), "work was done again"
         for row in range(IMAGES):
             grey, lettrine = (
@@ -149,7 +149,7 @@ def kill_at_random(kills: int, seed: int, folder: Path) -> Counter[str]:
         noise = np.random.default_rng(number).integers(0, 256, (96, 96), np.uint8)
         (folder / "images" / f"{number}.png").write_bytes(images.encode(noise, "PNG"))
     with Collection(folder / "full.h5", create=True) as collection:
-        indexing.index(collection, [folder / "images"])
+        indexer.index(collection, [folder / "images"])
 
     can_fork = "forkserver" in multiprocessing.get_all_start_methods()
     context = multiprocessing.get_context("forkserver" if can_fork else "spawn")

@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
-from docinspect.engine import demo
 from docinspect.engine.workers import Job
 from docinspect.gui.application import prepare
+from docinspect.samples import demo
 from tests.gui.user import User
 
 RESOURCES = Path(__file__).parent.parent / "resources"
@@ -24,7 +24,7 @@ def main() -> None:
             demo.sample_collection(folder, Job()), folder / "initials" / "Herbal" / "herbal-A.jpg"
         )
         user.press("Right", "Right", "Space", "Left")
-        user.lettrines.bench.inspector.turn_to_curves()
+        user.lettrines.browser.inspector.turn_to_curves()
         user.wait()
         user.window.grab().save(str(RESOURCES / "lettrines.png"))
 

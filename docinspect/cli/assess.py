@@ -19,7 +19,7 @@ from docinspect.cli.terminal import (
 )
 
 if TYPE_CHECKING:
-    from docinspect.engine.captures.triage import Result
+    from docinspect.engine.captures.assessment.results import CaptureResult
 
 ProfileFile = Annotated[
     Path | None, typer.Option("--profile", metavar="P.json", help="Judge by this profile.")
@@ -72,13 +72,13 @@ def assess(
 ) -> None:
     """Say which photos of documents will fail OCR, and why."""
     from docinspect.cli.scoring import scored
-    from docinspect.engine.captures.assessment import Framing
-    from docinspect.engine.captures.handover import copy_by_decision, write_pages
-    from docinspect.engine.captures.measures import MEASURES
-    from docinspect.engine.captures.profile import load_profile
-    from docinspect.engine.captures.reports import SUFFIXES, write_report
+    from docinspect.engine.captures.assessment.assess import Framing
+    from docinspect.engine.captures.assessment.profile import load_profile
+    from docinspect.engine.captures.export.pages import copy_by_decision, write_pages
+    from docinspect.engine.captures.export.reports import SUFFIXES, write_report
+    from docinspect.engine.captures.focus.measures import MEASURES
     from docinspect.engine.errors import DocinspectError
-    from docinspect.engine.files import is_folder
+    from docinspect.engine.io.files import is_folder
 
     paths = paths or []
     if not paths and not batch_file:
@@ -122,9 +122,9 @@ def assess(
         raise typer.Exit(UNREADABLE if failed else NOT_ACCEPTED)
 
 
-def say_result(result: "Result", name: str, codes: Collection[str] = ()) -> None:
-    from docinspect.engine.captures.reports import advice
-    from docinspect.engine.language import percent
+def say_result(result: "CaptureResult", name: str, codes: Collection[str] = ()) -> None:
+    from docinspect.engine.captures.export.reports import advice
+    from docinspect.engine.i18n import percent
 
     if result.capture.error or result.assessment is None:
         complain(f"{name}: {result.capture.error or 'not scored yet'}.")
@@ -141,12 +141,12 @@ def say_result(result: "Result", name: str, codes: Collection[str] = ()) -> None
         say(f"{'':8}{line}")
 
 
-def _name(result: "Result") -> str:
+def _name(result: "CaptureResult") -> str:
     capture = result.capture
     return f"{capture.path}, page {capture.page}" if capture.pages > 1 else str(capture.path)
 
 
-def _fields(result: "Result") -> dict[str, object]:
+def _fields(result: "CaptureResult") -> dict[str, object]:
     capture, assessment = result.capture, result.assessment
     if capture.error or assessment is None:
         return {

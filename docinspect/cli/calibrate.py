@@ -40,19 +40,23 @@ def calibrate(
     profile_file: ProfileFile = None,
 ) -> None:
     """Fit a profile to your own photos and OCR."""
-    from docinspect.engine.captures import calibration, truth
-    from docinspect.engine.captures.assessment import Framing
-    from docinspect.engine.captures.batch import Batch
-    from docinspect.engine.captures.batch_file import SUFFIX
-    from docinspect.engine.captures.examples import from_decisions, read_known
-    from docinspect.engine.captures.fusion import NORMALISATIONS, PLAIN_FUSIONS
-    from docinspect.engine.captures.measures import MEASURES
-    from docinspect.engine.captures.profile import default_profile, load_profile, save_profile
-    from docinspect.engine.captures.subsets import Pairing
-    from docinspect.engine.captures.summary import summary
+    from docinspect.engine.captures.assessment.assess import Framing
+    from docinspect.engine.captures.assessment.profile import (
+        default_profile,
+        load_profile,
+        save_profile,
+    )
+    from docinspect.engine.captures.batch.batch import Batch
+    from docinspect.engine.captures.batch.sqlite import SUFFIX
+    from docinspect.engine.captures.calibration import calibrate, ground_truth
+    from docinspect.engine.captures.calibration.dataset import from_decisions, read_known
+    from docinspect.engine.captures.calibration.subset_search import Pairing
+    from docinspect.engine.captures.calibration.summary import summary
+    from docinspect.engine.captures.focus.fusion import NORMALISATIONS, PLAIN_FUSIONS
+    from docinspect.engine.captures.focus.measures import MEASURES
     from docinspect.engine.errors import DocinspectError, FileError, printable
-    from docinspect.engine.files import is_folder
-    from docinspect.engine.folders import find_images
+    from docinspect.engine.io.files import is_folder
+    from docinspect.engine.io.folders import find_images
 
     one_of(out.suffix, [".json"], "--out")
     normalisations = (
@@ -65,12 +69,12 @@ def calibrate(
     framing = Framing.WHOLE if whole_image else Framing.OUTLINE
     with working("Measuring") as job:
         captures = []
-        truths: list[truth.Truth | FileError] = []
+        truths: list[ground_truth.Truth | FileError] = []
         if is_folder(source):
             photos = [
                 each for each in find_images([source], job, pdf=True) if isinstance(each, Path)
             ]
-            truths += truth.from_transcriptions(photos, language, job)
+            truths += ground_truth.from_transcriptions(photos, language, job)
         elif source.suffix.lower() == SUFFIX:
             batch = Batch(source, write=False)
             captures = list(batch.present().values())
@@ -78,11 +82,11 @@ def calibrate(
             framing = framing if whole_image else batch.settings.framing
             truths += from_decisions(captures)
         else:
-            truths += truth.from_table(source)
+            truths += ground_truth.from_table(source)
         known, problems = read_known(truths, MEASURES, framing, job, captures)
     try:
         with working("Searching") as job:
-            found = calibration.calibrate(
+            found = calibrate.calibrate(
                 [each.example for each in known],
                 name=printable(name or out.stem),
                 base=base,

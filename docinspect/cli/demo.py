@@ -25,11 +25,11 @@ def demo(
     ] = True,
 ) -> None:
     """Draw sample initials and photos, run both jobs on them, and open the window."""
-    from docinspect.engine import demo as samples
-    from docinspect.engine.captures.batch import Batch
-    from docinspect.engine.lettrines.collection import Collection
-    from docinspect.engine.lettrines.rankings import RANKINGS, search
-    from docinspect.engine.lettrines.suggestions import suggest
+    from docinspect.engine.captures.batch.batch import Batch
+    from docinspect.engine.lettrines.collection.collection import Collection
+    from docinspect.engine.lettrines.search.rankings import RANKINGS, search
+    from docinspect.engine.lettrines.styles.suggestions import suggest
+    from docinspect.samples import demo as samples
 
     folder = folder or samples.samples_folder()
     with working("Drawing and indexing initials") as job:

@@ -11,7 +11,7 @@ from docinspect.cli.index import Levels
 from docinspect.cli.terminal import AsJson, finish, one_of, say, say_json, say_table, working
 
 if TYPE_CHECKING:
-    from docinspect.engine.lettrines.evaluation import Evaluation
+    from docinspect.engine.lettrines.evaluation.evaluate import Evaluation
 
 app = typer.Typer(
     help="Score the methods against a table of known answers.",
@@ -41,11 +41,11 @@ def lettrines(
     as_json: AsJson = False,
 ) -> None:
     """Recognition rates, precision and recall of each ranking."""
-    from docinspect.engine.lettrines import evaluation
-    from docinspect.engine.lettrines.catalogue import Settings
-    from docinspect.engine.lettrines.patterns import QUANTISATIONS
-    from docinspect.engine.lettrines.rankings import RANKINGS
-    from docinspect.engine.lettrines.tfidf import DEFAULT_CUT
+    from docinspect.engine.lettrines.collection.catalogue import Settings
+    from docinspect.engine.lettrines.evaluation import evaluate
+    from docinspect.engine.lettrines.search.rankings import RANKINGS
+    from docinspect.engine.lettrines.zipf.patterns import QUANTISATIONS
+    from docinspect.engine.lettrines.zipf.tfidf import DEFAULT_CUT
 
     names = [one_of(name, RANKINGS, "--by") for name in by or RANKINGS]
     settings = Settings(
@@ -55,12 +55,12 @@ def lettrines(
     )
     with (
         working("Evaluating") as job,
-        evaluation.collection_of(table, settings, job) as (collection, problems),
+        evaluate.collection_of(table, settings, job) as (collection, problems),
     ):
         if not len(collection.catalogue):
             finish(problems)
-        found = evaluation.evaluate(collection, job, names)
-        best, rates = evaluation.learn_cut(collection, job) if learn else (None, {})
+        found = evaluate.evaluate(collection, job, names)
+        best, rates = evaluate.learn_cut(collection, job) if learn else (None, {})
     if as_json:
         say_json(asdict(found) | {"learned_t": best})
     else:
@@ -83,22 +83,22 @@ def captures(
     as_json: AsJson = False,
 ) -> None:
     """How well the predicted accuracy and the paper's score follow true OCR accuracy."""
-    from docinspect.engine.captures import examples, truth
-    from docinspect.engine.captures.assessment import Framing
-    from docinspect.engine.captures.profile import default_profile, load_profile
-    from docinspect.engine.captures.verdict import Verdict
+    from docinspect.engine.captures.assessment.assess import Framing
+    from docinspect.engine.captures.assessment.profile import default_profile, load_profile
+    from docinspect.engine.captures.assessment.verdict import Verdict
+    from docinspect.engine.captures.calibration import dataset, ground_truth
 
     profile = load_profile(profile_file) if profile_file else default_profile()
     with working("Scoring") as job:
-        known, problems = examples.read_known(
-            truth.from_table(table),
+        known, problems = dataset.read_known(
+            ground_truth.from_table(table),
             profile.measures,
             Framing.WHOLE if whole_image else Framing.OUTLINE,
             job,
         )
     if not known:
         finish(problems)
-    found = examples.evaluate(known, profile)
+    found = dataset.evaluate(known, profile)
     if as_json:
         say_json({"photos": len(known), **asdict(found)})
     else:
@@ -121,8 +121,8 @@ def captures(
 
 
 def _say_lettrines(found: "Evaluation") -> None:
-    from docinspect.engine.lettrines.neighbours import NEIGHBOURS
-    from docinspect.engine.lettrines.retrieval import RECALLS
+    from docinspect.engine.lettrines.evaluation.knn import NEIGHBOURS
+    from docinspect.engine.lettrines.evaluation.metrics import RECALLS
 
     styles = [*(f"{style} ({count})" for style, count in found.styles.items()), "all"]
     for name, figures in found.rankings.items():

@@ -29,10 +29,10 @@ def export(
     import numpy as np
 
     from docinspect.cli.filters import passing
-    from docinspect.engine.files import checked_suffix, is_folder
-    from docinspect.engine.lettrines.collection import Collection
-    from docinspect.engine.lettrines.labels import write_catalogue
-    from docinspect.engine.lettrines.plates import write_images, write_plate
+    from docinspect.engine.io.files import checked_suffix, is_folder
+    from docinspect.engine.lettrines.collection.collection import Collection
+    from docinspect.engine.lettrines.exchange.label_tables import write_catalogue
+    from docinspect.engine.lettrines.exchange.plates import write_images, write_plate
 
     with working("Exporting") as job, Collection(store, write=False, job=job) as collection:
         rows = np.flatnonzero(passing(collection.catalogue, where))

@@ -6,10 +6,10 @@ import numpy as np
 import typer
 
 from docinspect.cli.terminal import one_of
-from docinspect.engine.lettrines.catalogue import Catalogue
-from docinspect.engine.lettrines.filtering import Facet, Filter, narrow
-from docinspect.engine.lettrines.suggestions import suggest
-from docinspect.engine.tables import folded
+from docinspect.engine.io.tables import folded
+from docinspect.engine.lettrines.collection.catalogue import Catalogue
+from docinspect.engine.lettrines.search.facets import Facet, Filter, narrow
+from docinspect.engine.lettrines.styles.suggestions import suggest
 
 
 def passing(catalogue: Catalogue, conditions: Sequence[str] | None) -> np.ndarray:

@@ -9,7 +9,7 @@ import typer
 from docinspect.cli.terminal import Store, finish, one_of, say, working
 
 if TYPE_CHECKING:
-    from docinspect.engine.lettrines.indexing import IndexReport
+    from docinspect.engine.lettrines.indexing.indexer import IndexReport
 
 Levels = Annotated[
     str | None,
@@ -34,16 +34,16 @@ def index(
     """Add images to a collection, which is made if need be. Unchanged files cost nothing."""
     from dataclasses import replace
 
-    from docinspect.engine.errors import blaming
-    from docinspect.engine.lettrines import indexing
-    from docinspect.engine.lettrines.collection import Collection
-    from docinspect.engine.lettrines.edits import Edit, apply, own_column
-    from docinspect.engine.lettrines.labels import labels_from_subfolders
-    from docinspect.engine.lettrines.patterns import QUANTISATIONS
+    from docinspect.engine.errors import as_file_error
+    from docinspect.engine.lettrines.collection.collection import Collection
+    from docinspect.engine.lettrines.collection.edits import Edit, apply, own_column
+    from docinspect.engine.lettrines.exchange.label_tables import labels_from_subfolders
+    from docinspect.engine.lettrines.indexing import indexer
+    from docinspect.engine.lettrines.zipf.patterns import QUANTISATIONS
 
     levels = levels and one_of(levels, QUANTISATIONS, "--levels")
     if not os.path.lexists(store) and not any(map(os.path.exists, folders)):
-        with blaming(folders[0]):
+        with as_file_error(folders[0]):
             folders[0].stat()  # name the real fault, and make no empty collection
     with (
         working("Indexing") as job,
@@ -52,8 +52,8 @@ def index(
         settings = collection.catalogue.settings
         if levels and levels != settings.levels:
             apply(collection, Edit(settings=replace(settings, levels=levels)))
-            indexing.index(collection, indexing.places(collection.catalogue), job, add=False)
-        report = indexing.index(collection, folders, job)
+            indexer.index(collection, indexer.places(collection.catalogue), job, add=False)
+        report = indexer.index(collection, folders, job)
         if subfolders_as:
             catalogue = collection.catalogue
             apply(

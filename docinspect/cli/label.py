@@ -18,8 +18,8 @@ def label(
     store: Store,
 ) -> None:
     """Import labels. Rows that match no lettrine, or several, are listed and not used."""
-    from docinspect.engine.lettrines.collection import Collection
-    from docinspect.engine.lettrines.labels import import_labels
+    from docinspect.engine.lettrines.collection.collection import Collection
+    from docinspect.engine.lettrines.exchange.label_tables import import_labels
 
     with Collection(store) as collection:
         found = import_labels(collection, table)

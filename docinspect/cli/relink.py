@@ -17,8 +17,8 @@ def relink(
     store: Store,
 ) -> None:
     """Find a collection's moved or renamed images by their content. Nothing is added."""
-    from docinspect.engine.lettrines.collection import Collection
-    from docinspect.engine.lettrines.indexing import index
+    from docinspect.engine.lettrines.collection.collection import Collection
+    from docinspect.engine.lettrines.indexing.indexer import index
 
     with working("Looking for the files") as job, Collection(store, job=job) as collection:
         report = index(collection, folders, job, add=False)

@@ -5,8 +5,8 @@ from docinspect.cli.terminal import AsJson, Store, say, say_json, working
 
 def repeats(store: Store, as_json: AsJson = False) -> None:
     """Find the woodblocks that a collection holds more than once, save them, and list them."""
-    from docinspect.engine.lettrines.collection import Collection
-    from docinspect.engine.lettrines.repeats import find_repeats, repeated_blocks
+    from docinspect.engine.lettrines.collection.collection import Collection
+    from docinspect.engine.lettrines.search.repeats import find_repeats, repeated_blocks
 
     with working("Finding repeated blocks") as job, Collection(store, job=job) as collection:
         find_repeats(collection, job)

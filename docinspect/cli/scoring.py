@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from docinspect.engine.captures.assessment import Framing
-from docinspect.engine.captures.batch import Batch
-from docinspect.engine.captures.profile import Profile
-from docinspect.engine.captures.triage import Result, assess_all, result_of
-from docinspect.engine.captures.watching import POLL_EVERY, Watcher
+from docinspect.engine.captures.assessment.assess import Framing
+from docinspect.engine.captures.assessment.profile import Profile
+from docinspect.engine.captures.assessment.results import CaptureResult, assess_all, result_of
+from docinspect.engine.captures.batch.batch import Batch
+from docinspect.engine.captures.batch.watcher import POLL_EVERY, Watcher
 from docinspect.engine.workers import Job
 
 
@@ -22,7 +22,7 @@ def scored(
     batch_file: Path | None,
     watch: bool,
     job: Job,
-) -> Iterator[Result]:
+) -> Iterator[CaptureResult]:
     """Watching ends at Ctrl+C, and the command goes on to its exports."""
     deliveries = _arrivals(paths[0]) if watch else iter([paths])
     with suppress(*[KeyboardInterrupt] * watch):
@@ -50,7 +50,9 @@ def scored(
                 )
 
 
-def _through(batch: Batch, keys: list[int], codes: Collection[str], job: Job) -> Iterator[Result]:
+def _through(
+    batch: Batch, keys: list[int], codes: Collection[str], job: Job
+) -> Iterator[CaptureResult]:
     saved = batch.scoring(keys, codes, job) if batch.unscored(codes, keys) else [keys]
     return (
         result_of(batch.captures[key], batch.settings.profile) for some in saved for key in some

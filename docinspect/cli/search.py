@@ -8,7 +8,7 @@ import typer
 from docinspect.cli.terminal import UNREADABLE, AsJson, Store, complain, one_of, say_json, say_table
 
 if TYPE_CHECKING:
-    from docinspect.engine.lettrines.rankings import Hit, Results
+    from docinspect.engine.lettrines.search.rankings import Hit, Results
 
 
 def search(
@@ -35,11 +35,11 @@ def search(
     """Rank a collection against images."""
     from docinspect.cli.filters import passing
     from docinspect.engine.errors import FileError
-    from docinspect.engine.images import pixel_count
-    from docinspect.engine.lettrines import rankings
-    from docinspect.engine.lettrines.collection import Collection
-    from docinspect.engine.lettrines.lettrine import read_lettrine
-    from docinspect.engine.workers import in_order
+    from docinspect.engine.io.images import pixel_count
+    from docinspect.engine.lettrines.collection.collection import Collection
+    from docinspect.engine.lettrines.features.extract import read_lettrine
+    from docinspect.engine.lettrines.search import rankings
+    from docinspect.engine.workers import parallel_map
 
     by = one_of(by, rankings.RANKINGS, "--by")
     queries = [images] if together else [[image] for image in images]
@@ -59,7 +59,7 @@ def search(
 
         for query, results in zip(
             queries,
-            in_order(answer, queries, pixels=lambda query: pixel_count(Path(query[0]))),
+            parallel_map(answer, queries, pixels=lambda query: pixel_count(Path(query[0]))),
             strict=True,
         ):
             name = query if together else query[0]

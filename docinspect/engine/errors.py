@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from docinspect.engine.language import phrase, tr
+from docinspect.engine.i18n import N_, tr
 
 
 class DocinspectError(Exception):
@@ -29,11 +29,11 @@ class FileError(DocinspectError):
 
 
 _SYSTEM_CAUSES = {
-    errno.ENOENT: (phrase("no such file or folder"), phrase("Check that its disk is connected.")),
-    errno.EACCES: (phrase("permission was refused"), phrase("Check who may read and change it.")),
-    errno.EROFS: (phrase("the disk is read-only"), phrase("Choose another folder.")),
-    errno.ENOSPC: (phrase("the disk is full"), phrase("Free some space and try again.")),
-    errno.EISDIR: (phrase("this is a folder"), phrase("Name a file instead.")),
+    errno.ENOENT: (N_("no such file or folder"), N_("Check that its disk is connected.")),
+    errno.EACCES: (N_("permission was refused"), N_("Check who may read and change it.")),
+    errno.EROFS: (N_("the disk is read-only"), N_("Choose another folder.")),
+    errno.ENOSPC: (N_("the disk is full"), N_("Free some space and try again.")),
+    errno.EISDIR: (N_("this is a folder"), N_("Name a file instead.")),
 }
 
 
@@ -45,7 +45,7 @@ def system_error(path: Path, error: OSError) -> FileError:
 
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
+def as_file_error(path: Path) -> Iterator[None]:
     """Report what the operating system refuses as a problem with this file."""
     try:
         yield

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
-from docinspect.engine import folders, images
-from docinspect.engine.captures.triage import assess_all
-from docinspect.engine.files import is_folder
+from docinspect.engine.captures.assessment.results import assess_all
+from docinspect.engine.io import folders, images
+from docinspect.engine.io.files import is_folder
 from docinspect.engine.workers import Job
 
 _LOOKED_AT = 5

@@ -36,9 +36,9 @@ class Job:
     def __init__(
         self,
         on_progress: Callable[[Progress], None] = lambda progress: None,
-        give_way: Callable[[], None] = lambda: None,
+        yield_to_gui: Callable[[], None] = lambda: None,
     ) -> None:
-        self._give_way = give_way
+        self._yield_to_gui = yield_to_gui
         self._on_progress = on_progress
         self._cancelled = threading.Event()
         self._started = time.monotonic()
@@ -55,7 +55,7 @@ class Job:
         """Raise `Cancelled` if the job is no longer wanted, and pause for more urgent work."""
         if self.cancelled:
             raise Cancelled
-        self._give_way()
+        self._yield_to_gui()
 
     def report(self, done: int, total: int) -> None:
         """Tell how far the work is, and `check`. A `done` of 0 starts a new stage."""
@@ -75,7 +75,7 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
-def in_order(
+def parallel_map(
     work: Callable[[Item], Result],
     items: Sequence[Item],
     job: Job | None = None,
@@ -93,7 +93,7 @@ def in_order(
     job.report(0, len(items))
     pool = ThreadPoolExecutor(core_count(), "docinspect-bulk")
     ahead = 8 * core_count()
-    with _library_pools.stilled():
+    with _library_pools.single_threaded():
         try:
             pending = deque(pool.submit(run, item) for item in items[:ahead])
             for done in range(len(items)):
@@ -133,7 +133,7 @@ class Lanes:
         self._running: set[Job] = set()
 
     def run(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
-        """Run a long job, which may spread itself over all cores with `in_order`."""
+        """Run a long job, which may spread itself over all cores with `parallel_map`."""
         return self._submit(self._bulk, work, job)
 
     def ask(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
@@ -197,7 +197,7 @@ class _LibraryPools:
         self._undo = ExitStack()
 
     @contextmanager
-    def stilled(self) -> Iterator[None]:
+    def single_threaded(self) -> Iterator[None]:
         with self._lock:
             if not self._users:
                 self._still()

@@ -28,8 +28,9 @@ from PySide6.QtCore import (
 from PySide6.QtWidgets import QApplication
 
 from docinspect.desktop import why_no_window
-from docinspect.engine import homes, language
-from docinspect.engine.language import tr
+from docinspect.engine import i18n
+from docinspect.engine.i18n import tr
+from docinspect.engine.io import user_dirs
 from docinspect.gui.window import Window
 
 CONTEXT = "docinspect"
@@ -81,16 +82,16 @@ def translate(application: QApplication, locale: QLocale) -> None:
         if ours.load(str(resources.files("docinspect.gui") / "translations" / f"{name}.qm")):
             qt.load(f"qtbase_{name}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
             QCoreApplication.installTranslator(qt)
-            language.use_translator(lambda text: ours.translate(CONTEXT, text) or text)
+            i18n.use_translator(lambda text: ours.translate(CONTEXT, text) or text)
             return
 
 
 def report_surprises(window: Window) -> None:
     """Log every unexpected exception, and tell the user of each kind once."""
     with suppress(OSError):
-        homes.log_file().parent.mkdir(parents=True, exist_ok=True)
+        user_dirs.log_file().parent.mkdir(parents=True, exist_ok=True)
         handler = RotatingFileHandler(
-            homes.log_file(),
+            user_dirs.log_file(),
             maxBytes=1_000_000,
             backupCount=1,
             encoding="utf-8",
@@ -110,7 +111,7 @@ def report_surprises(window: Window) -> None:
             news = tr(
                 "Something unexpected went wrong. What you saved is safe."
                 " The details are in {path}.",
-                path=homes.log_file(),
+                path=user_dirs.log_file(),
             )
             window.tab.notice.warn(news)
 

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from docinspect.engine.language import tr
-from docinspect.engine.locks import Owned
+from docinspect.engine.i18n import tr
+from docinspect.engine.io.locks import SingleWriterFile
 from docinspect.engine.workers import Job
-from docinspect.gui.bridge import Bridge
+from docinspect.gui.task_runner import TaskRunner
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
-File = TypeVar("File", bound=Owned)
+File = TypeVar("File", bound=SingleWriterFile)
 Request = TypeVar("Request", bound="DataclassInstance")
 View = TypeVar("View")
 Change = TypeVar("Change")
@@ -32,9 +32,9 @@ class Document(QObject, Generic[File, Request, View]):
     revisited = Signal(int)
     """An edit to this row or key is being undone."""
 
-    def __init__(self, bridge: Bridge, undo_stack: QUndoStack, request: Request) -> None:
-        super().__init__(bridge)
-        self.bridge = bridge
+    def __init__(self, runner: TaskRunner, undo_stack: QUndoStack, request: Request) -> None:
+        super().__init__(runner)
+        self.runner = runner
         self.file: File | None = None
         self.request = request
         self.view: View | None = None
@@ -53,13 +53,13 @@ class Document(QObject, Generic[File, Request, View]):
         """Return the work that makes the next `view`."""
         raise NotImplementedError
 
-    def ask(self, **changes: Any) -> None:
+    def change_request(self, **changes: Any) -> None:
         """Change some fields of the request."""
         self.request = replace(self.request, **changes)
         self.request_changed.emit()
-        self.look()
+        self.rebuild_view()
 
-    def look(self) -> None:
+    def rebuild_view(self) -> None:
         """Make a new view, dropping any that is on its way."""
 
         def show(view: View) -> None:
@@ -70,13 +70,13 @@ class Document(QObject, Generic[File, Request, View]):
 
         self._is_stale = False
         if self.file:
-            self.bridge.ask("view", self.viewer(self.file), show)
+            self.runner.request_latest("view", self.viewer(self.file), show)
 
     def refresh(self) -> None:
         """Follow a change in the file, without overtaking a view that is on its way."""
         self._is_stale = True
-        if not self.bridge.is_asking("view"):
-            self.look()
+        if not self.runner.is_pending("view"):
+            self.rebuild_view()
 
     def open(self, load: Callable[[Job], File], then: Callable[[], None] = lambda: None) -> None:
         """Replace the open file, unless the new one fails to load. `then` follows only success."""
@@ -104,7 +104,7 @@ class Document(QObject, Generic[File, Request, View]):
 
         def begin() -> None:
             self._is_opening = True
-            self.bridge.run(tr("Opening"), loaded, adopt, lambda: self.bridge.post(go_on))
+            self.runner.start_job(tr("Opening"), loaded, adopt, lambda: self.runner.post(go_on))
 
         self.when_settled(begin)
 
@@ -142,7 +142,7 @@ class Document(QObject, Generic[File, Request, View]):
             if file is self.file:
                 then(result)
 
-        job = self.bridge.run(title, lambda job: work(file, job), finished, ended)
+        job = self.runner.start_job(title, lambda job: work(file, job), finished, ended)
         self._jobs[job] = file
         return job
 
@@ -161,14 +161,14 @@ class Document(QObject, Generic[File, Request, View]):
         the edit is `done` already, it gives the undoing. An undo brings `subject` into view.
         """
         if self.file and self.file.read_only:
-            self.bridge.failed.emit(str(self.file.read_only))
+            self.runner.failed.emit(str(self.file.read_only))
             self.refresh()
         else:
             self._undo_stack.push(_Edit(title, self, apply, change, subject, done))
 
     def when_saved(self, action: Callable[[], object]) -> None:
         """Act once the edits made so far are on the disk."""
-        self.bridge.save(lambda: None, lambda _: action())
+        self.runner.queue_write(lambda: None, lambda _: action())
 
     def close(self) -> None:
         """Call once the bridge has stopped."""
@@ -177,7 +177,7 @@ class Document(QObject, Generic[File, Request, View]):
 
     def _release(self, file: File | None) -> None:
         if file and file not in self._jobs.values():
-            self.bridge.save(
+            self.runner.queue_write(
                 file.close, lambda _: self._held.discard(file)
             )  # after the edits to it
 
@@ -210,4 +210,4 @@ class _Edit(QUndoCommand):
                 inverse = self._apply(self._next())
                 self._next, self._is_done = lambda: inverse, done
 
-        self._document.bridge.save(save, lambda _: self._document.refresh())
+        self._document.runner.queue_write(save, lambda _: self._document.refresh())

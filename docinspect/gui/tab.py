@@ -12,22 +12,22 @@ from PySide6.QtCore import QMimeData, Qt, QUrl, Signal
 from PySide6.QtGui import QAction, QDesktopServices, QDragEnterEvent, QDropEvent, QImage, QUndoStack
 from PySide6.QtWidgets import QDialogButtonBox, QMenu, QStackedWidget, QWidget
 
-from docinspect.engine import homes
 from docinspect.engine.errors import FileError, printable
-from docinspect.engine.files import add_file
-from docinspect.engine.language import tr, tr_count
-from docinspect.engine.locks import Owned
-from docinspect.engine.tables import write_table
+from docinspect.engine.i18n import tr, tr_count
+from docinspect.engine.io import user_dirs
+from docinspect.engine.io.files import add_file
+from docinspect.engine.io.locks import SingleWriterFile
+from docinspect.engine.io.tables import write_table
 from docinspect.engine.workers import Job
-from docinspect.gui import memory, pickers, theme
-from docinspect.gui.bridge import Bridge
+from docinspect.gui import file_dialogs, settings, theme
 from docinspect.gui.document import Document
+from docinspect.gui.task_runner import TaskRunner
 from docinspect.gui.widgets.activity import Activity
 from docinspect.gui.widgets.listing import Cells, ListingDialog
 from docinspect.gui.widgets.notice import Notice, Offer
 from docinspect.gui.widgets.parts import Line, button, column, tooltip
 from docinspect.gui.widgets.picture import png_of
-from docinspect.gui.widgets.screens import Detour
+from docinspect.gui.widgets.screens import SubScreen
 
 Entries = Sequence[QAction | QMenu | None]
 
@@ -39,15 +39,15 @@ class Tab(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.bridge = Bridge(self)
+        self.runner = TaskRunner(self)
         self.undo_stack = QUndoStack(self)
         self.notice = Notice()
-        self.activity = Activity(self.bridge)
+        self.activity = Activity(self.runner)
         self.screens = QStackedWidget()
         self.location = Line(tone="quiet")
         self.location.setContentsMargins(2 * theme.GAP, 0, 2 * theme.GAP, 0)
         self.location.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.detour: Detour | None = None
+        self.sub_screen: SubScreen | None = None
         self.file_menu: Entries = []
         self.edit_menu: Entries = []
         self.own_menus: dict[str, Entries] = {}
@@ -57,11 +57,11 @@ class Tab(QWidget):
             column(self.screens, self.notice, self.activity, margin=theme.GAP, grow=self.screens)
         )
         self.setAcceptDrops(True)
-        self.bridge.failed.connect(self.notice.warn)
+        self.runner.failed.connect(self.notice.warn)
         self._undo_offer = tr("Undo"), self.undo_stack.undo
         self.undo_stack.indexChanged.connect(self._withdraw_undo)
 
-    def load(self, path: Path, job: Job) -> Owned:
+    def load(self, path: Path, job: Job) -> SingleWriterFile:
         """Open one of the tab's documents. Called away from the GUI thread."""
         raise NotImplementedError
 
@@ -81,13 +81,13 @@ class Tab(QWidget):
 
     def shut(self) -> None:
         """Finish saving, stop all other work, and let go of the document."""
-        self.bridge.stop()
+        self.runner.stop()
         self.undo_stack.blockSignals(True)  # it signals even as it is destroyed
         self.document.close()
 
     def resume(self) -> None:
         """Open the document of the last run."""
-        for path in memory.recent(self.suffix)[:1]:
+        for path in settings.recent(self.suffix)[:1]:
             if os.path.lexists(path):
                 self.open_document(path)
 
@@ -107,32 +107,32 @@ class Tab(QWidget):
             self.document.when_settled(lambda: self.take_files(others))
 
     def show_screen(self, home: QWidget) -> None:
-        if self.screens.currentWidget() is not (screen := self.detour or home):
+        if self.screens.currentWidget() is not (screen := self.sub_screen or home):
             self.screens.setCurrentWidget(screen)
             screen.setFocus()
 
-    def take_detour(self, detour: Detour) -> None:
-        self.leave_detour()
-        self.detour = detour
-        self.screens.addWidget(detour)
-        detour.left.connect(self.leave_detour)
+    def open_sub_screen(self, sub_screen: SubScreen) -> None:
+        self.close_sub_screen()
+        self.sub_screen = sub_screen
+        self.screens.addWidget(sub_screen)
+        sub_screen.left.connect(self.close_sub_screen)
         self.notice.hide()
         self.show_home()
 
-    def leave_detour(self) -> None:
-        if detour := self.detour:
-            self.detour = None
-            self.bridge.drop(detour)
+    def close_sub_screen(self) -> None:
+        if sub_screen := self.sub_screen:
+            self.sub_screen = None
+            self.runner.drop(sub_screen)
             self.show_home()
-            self.screens.removeWidget(detour)
-            detour.end()
+            self.screens.removeWidget(sub_screen)
+            sub_screen.end()
 
     def paste(self, data: QMimeData) -> None:
         if paths := _local_files(data):
             self.take(paths)
         elif data.hasImage():
             image = QImage(data.imageData())
-            self.bridge.ask("pasting", lambda job: [_saved(image)], self.take)
+            self.runner.request_latest("pasting", lambda job: [_saved(image)], self.take)
         else:
             self.notice.tell(tr("Copy an image or some files first."))
 
@@ -151,7 +151,7 @@ class Tab(QWidget):
 
         def fill() -> None:
             menu.clear()
-            for path in memory.recent(self.suffix):
+            for path in settings.recent(self.suffix):
                 menu.addAction(
                     printable(str(path)).replace("&", "&&"),
                     partial(self.open_document, path),
@@ -181,10 +181,10 @@ class Tab(QWidget):
 
     def offer_list(self, warning: str, headings: Sequence[str], rows: Cells) -> None:
         def export() -> None:
-            if path := pickers.new_file(
+            if path := file_dialogs.new_file(
                 self, tr("Export the list"), tr("Problems"), {"CSV": ".csv"}
             ):
-                self.bridge.save(lambda: write_table(path, headings, rows))
+                self.runner.queue_write(lambda: write_table(path, headings, rows))
 
         def show() -> None:
             self.offer_list(warning, headings, rows)
@@ -207,12 +207,12 @@ class Tab(QWidget):
     def _clear(self) -> None:
         self.notice.hide()
         if self.document.file:
-            self.leave_detour()
+            self.close_sub_screen()
 
     def _greet(self) -> None:
         if (file := self.document.file) is None:
             return
-        memory.add_recent(self.suffix, file.path)
+        settings.add_recent(self.suffix, file.path)
         self.location.setText(
             tr("Saved as you go in {name}", name=file.path.name)
             if file.writable
@@ -241,4 +241,4 @@ def _path_of(url: QUrl) -> Path:
 def _saved(image: QImage) -> Path:
     """A pasted picture has no file, and all that we do rests on files."""
     name = tr("Pasted {time}", time=f"{datetime.now():%Y-%m-%d %H.%M.%S}") + ".png"
-    return add_file(homes.data_folder() / "pasted", name, png_of(image))
+    return add_file(user_dirs.data_folder() / "pasted", name, png_of(image))

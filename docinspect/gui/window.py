@@ -10,9 +10,9 @@ from PySide6.QtGui import QAction, QCloseEvent, QGuiApplication, QKeySequence, Q
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QTabWidget
 
 from docinspect.engine.errors import printable
-from docinspect.engine.language import tr
+from docinspect.engine.i18n import tr
 from docinspect.engine.routing import are_captures
-from docinspect.gui import memory, theme
+from docinspect.gui import settings, theme
 from docinspect.gui.captures.tab import CapturesTab
 from docinspect.gui.lettrines.tab import LettrinesTab
 from docinspect.gui.tab import Entries, Tab
@@ -44,7 +44,7 @@ class Window(QMainWindow):
             tab.document_changed.connect(self._show_title)
         self._make_actions()
 
-        stored = memory.settings()
+        stored = settings.stored()
         self.resize(QSize(1500, 920).boundedTo(self.screen().availableSize()))
         if isinstance(geometry := stored.value("layout/window"), QByteArray):
             self.restoreGeometry(geometry)
@@ -69,7 +69,7 @@ class Window(QMainWindow):
         if len(others) < len(paths):
             self.tab.take(others)
         elif others:
-            self.tab.bridge.ask(
+            self.tab.runner.request_latest(
                 "routing", partial(are_captures, others), partial(self._route, others)
             )
 
@@ -85,7 +85,7 @@ class Window(QMainWindow):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        memory.settings().setValue("layout/window", self.saveGeometry())
+        settings.stored().setValue("layout/window", self.saveGeometry())
         self.hide()
         self.lettrines.shut()
         self.captures.shut()
@@ -134,7 +134,7 @@ class Window(QMainWindow):
         self.menuBar().clear()
         for title, entries in self._menus(self.tab).items():
             filled(self.menuBar().addMenu(title), entries)
-        memory.settings().setValue("layout/tab", self.tabs.currentIndex())
+        settings.stored().setValue("layout/tab", self.tabs.currentIndex())
         self._undo_group.setActiveStack(self.tab.undo_stack)
         self._show_title()
 

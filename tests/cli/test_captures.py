@@ -1,8 +1,8 @@
 import cv2
 import pytest
 
-from docinspect.engine import images
-from docinspect.engine.captures.profile import load_profile
+from docinspect.engine.captures.assessment.profile import load_profile
+from docinspect.engine.io import images
 from tests.drawn import write_image
 
 

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from docinspect.engine import workers
-from docinspect.engine.workers import PIXEL_BUDGET, Cancelled, Job, in_batches, in_order
+from docinspect.engine.workers import PIXEL_BUDGET, Cancelled, Job, in_batches, parallel_map
 
 
 @pytest.fixture(autouse=True)
@@ -13,12 +13,12 @@ def four_cores(monkeypatch):
 
 
 def test_results_come_in_order_however_long_each_takes():
-    assert list(in_order(lambda n: time.sleep(n % 3 / 1000) or n, range(50))) == list(range(50))
+    assert list(parallel_map(lambda n: time.sleep(n % 3 / 1000) or n, range(50))) == list(range(50))
 
 
 def test_only_a_few_results_are_made_ahead_of_their_reader():
     started = []
-    results = in_order(started.append, range(10_000))
+    results = parallel_map(started.append, range(10_000))
     next(results)
     results.close()
     assert len(started) < 50
@@ -26,7 +26,7 @@ def test_only_a_few_results_are_made_ahead_of_their_reader():
 
 def test_what_was_finished_before_a_cancel_is_still_handed_over():
     job, saved = Job(), []
-    results = (job.cancel() if n == 5 else n for n in in_order(int, range(100), job))
+    results = (job.cancel() if n == 5 else n for n in parallel_map(int, range(100), job))
     with pytest.raises(Cancelled):
         for batch in in_batches(results, seconds=60, most=100):
             saved += batch
@@ -41,4 +41,4 @@ def test_huge_images_are_worked_on_one_at_a_time():
         time.sleep(0.002)
         alone.release()
 
-    assert len(list(in_order(work, range(12), pixels=lambda _: PIXEL_BUDGET * 2 // 3))) == 12
+    assert len(list(parallel_map(work, range(12), pixels=lambda _: PIXEL_BUDGET * 2 // 3))) == 12

@@ -3,9 +3,9 @@ from string import Formatter
 import pytest
 from PySide6.QtCore import QLocale, QTranslator
 
-from docinspect.engine import language
+from docinspect.engine import i18n
 from docinspect.engine.errors import FileError
-from docinspect.engine.images import read_grey
+from docinspect.engine.io.images import read_grey
 from docinspect.gui.application import CONTEXT, translate
 from tools.translate import CATALOGUES, texts, translations
 
@@ -17,7 +17,7 @@ def fields(text):
 @pytest.fixture
 def speak(qapp):
     yield lambda name: translate(qapp, QLocale(name))
-    language.use_translator(str)
+    i18n.use_translator(str)
     for translator in qapp.findChildren(QTranslator):
         qapp.removeTranslator(translator)
 
@@ -33,7 +33,7 @@ def test_every_text_is_translated_with_its_fields_and_compiled(qapp, catalogue):
 
 def test_the_window_and_the_engines_messages_follow_the_systems_language(speak, request, tmp_path):
     speak("de_DE")
-    assert language.tr("Letter") == "Letter"
+    assert i18n.tr("Letter") == "Letter"
     speak("fr_CA")
     assert request.getfixturevalue("user").window.menuBar().actions()[0].text() == "&Fichier"
     with pytest.raises(FileError, match="introuvable"):

@@ -6,9 +6,9 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QInputDialog, QWidget
 
-from docinspect.engine import homes, images
-from docinspect.engine.captures.batch import Batch
-from docinspect.engine.lettrines.collection import Collection
+from docinspect.engine.captures.batch.batch import Batch
+from docinspect.engine.io import images, user_dirs
+from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.gui import application
 from tests.drawn import COUNT, write_image
 from tests.gui.user import LEFT, pause
@@ -35,11 +35,11 @@ KEYS = [
 
 
 def test_closing_during_jobs_keeps_their_work_and_frees_their_files(user, initials, photos):
-    user.choose(user.lettrines.keeping.new, initials.parent / "new.h5")
+    user.choose(user.lettrines.collection_actions.new, initials.parent / "new.h5")
     user.drop(initials, wait=False)
     user.press("Ctrl+2", wait=False)
     user.drop(photos, wait=False)
-    while not user.lettrines.study.file.catalogue:
+    while not user.lettrines.document.file.catalogue:
         pause(1)
     user.leave()
     with Collection(initials.parent / "new.h5") as collection:
@@ -51,10 +51,13 @@ def test_closing_during_jobs_keeps_their_work_and_frees_their_files(user, initia
 def test_files_named_at_launch_go_to_the_tab_that_they_are_for(user, initials, photos):
     user.leave()
     user.arrive(photos)
-    assert (user.window.tab, user.lettrines.study.file) == (user.captures, None)
+    assert (user.window.tab, user.lettrines.document.file) == (user.captures, None)
     user.leave()
     user.arrive(initials)
-    assert (len(user.window.tab.study.view.catalogue), len(user.captures.desk.view.results)) == (
+    assert (
+        len(user.window.tab.document.view.catalogue),
+        len(user.captures.document.view.results),
+    ) == (
         COUNT,
         3,
     )
@@ -67,13 +70,13 @@ def test_a_surprise_is_logged_each_time_and_shown_once(user, monkeypatch):
     application.report_surprises(user.window)
     shown = []
     for _ in range(2):
-        user.lettrines.bridge.ask("bug", lambda job: 1 / 0, print)
+        user.lettrines.runner.request_latest("bug", lambda job: 1 / 0, print)
         user.wait()
         shown.append(user.lettrines.notice.isVisible())
         user.lettrines.notice.hide()
     application.log.handlers[0].close()
     assert shown == [True, False]
-    assert homes.log_file().read_text().count("ZeroDivisionError") == 2
+    assert user_dirs.log_file().read_text().count("ZeroDivisionError") == 2
 
 
 def test_every_control_has_a_name_for_screen_readers(user, store, photos):
@@ -197,7 +200,7 @@ def test_random_use_neither_crashes_nor_hangs(
     for kind, suffix in ((Collection, "h5"), (Batch, "batch")):
         for path in [
             *tmp_path.rglob(f"*.{suffix}"),
-            *homes.new_document("", "").parent.glob(f"*.{suffix}"),
+            *user_dirs.new_document("", "").parent.glob(f"*.{suffix}"),
         ]:
             if path.is_file():
                 with kind(path) as document:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from docinspect.gui import pickers
+from docinspect.gui import file_dialogs
 from docinspect.gui.window import Window
 
 LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -25,7 +25,7 @@ class User:
     def __init__(self):
         self.picks = []
         """What the next file dialogs are answered with."""
-        pickers._pick = self.answer
+        file_dialogs._pick = self.answer
         self.arrive()
 
     def arrive(self, *paths):
@@ -53,7 +53,7 @@ class User:
             assert time.monotonic() < deadline
             pause(2)
             calm = (calm + 1) * bool(
-                self.lettrines.bridge.idle and self.captures.bridge.idle and until()
+                self.lettrines.runner.idle and self.captures.runner.idle and until()
             )
 
     def drop(self, *paths, wait=True):

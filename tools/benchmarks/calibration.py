@@ -10,19 +10,19 @@ from pathlib import Path
 
 import numpy as np
 
-from docinspect.engine.captures.calibration import Example, calibrate
-from docinspect.engine.captures.correlation import lcc
-from docinspect.engine.captures.profile import Profile, default_profile
-from docinspect.engine.captures.truth import from_table
+from docinspect.engine.captures.assessment.profile import Profile, default_profile
+from docinspect.engine.captures.calibration.calibrate import CalibrationSample, calibrate
+from docinspect.engine.captures.calibration.correlation import lcc
+from docinspect.engine.captures.calibration.ground_truth import from_table
 from tools.training.profile import measure_pages
 
 
-def pooled_lcc(profile: Profile, examples: Sequence[Example]) -> float:
+def pooled_lcc(profile: Profile, examples: Sequence[CalibrationSample]) -> float:
     scores = [profile.fuse(example.values) for example in examples]
     return lcc(scores, [example.truth for example in examples]) or 0.0
 
 
-def compare(examples: Sequence[Example], share: float, splits: int) -> None:
+def compare(examples: Sequence[CalibrationSample], share: float, splits: int) -> None:
     """Calibrate on a share of the documents and score the rest, over random splits."""
     documents = sorted({example.document for example in examples})
     random, count = np.random.default_rng(0), round(share * len(documents))
@@ -50,7 +50,7 @@ def main() -> None:
     arguments = parser.parse_args()
     truths = from_table(arguments.table)
     examples = [
-        Example(values, None, truth.accuracy, truth.document)
+        CalibrationSample(values, None, truth.accuracy, truth.document)
         for truth, values in zip(truths, measure_pages(truths), strict=True)
     ]
     print("Mean pooled LCC on the documents left out")

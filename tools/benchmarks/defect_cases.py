@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from docinspect.engine.captures.camera import Shot, corners_in_view, perspective, photograph
-from docinspect.engine.images import Grey
+from docinspect.engine.io.images import Grey
+from docinspect.samples.camera import Shot, corners_in_view, perspective, photograph
 from tools.training.captures import shots
 from tools.training.captures.pages import Page, random_page
 from tools.training.captures.scenes import Scene, hidden_by_glare, staged

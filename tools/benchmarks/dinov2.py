@@ -7,7 +7,7 @@ import torch
 from PIL import Image
 from transformers import AutoModel
 
-from docinspect.engine.images import Pixels
+from docinspect.engine.io.images import Pixels
 
 SIDE = 224
 PATCH = 14

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from docinspect.engine.lettrines.retrieval import retrieval
+from docinspect.engine.lettrines.evaluation.metrics import retrieval
 from tools.training.lettrines.corpus import WITHHELD, Corpus
 
 

@@ -12,11 +12,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from docinspect.engine.captures import gaussian
-from docinspect.engine.captures.measures import measure
-from docinspect.engine.captures.moments import survey
-from docinspect.engine.captures.segmentation import segment
-from docinspect.engine.images import Grey, read_grey
+from docinspect.engine.captures.focus import gaussian
+from docinspect.engine.captures.focus.measures import measure
+from docinspect.engine.captures.focus.moments import tiled_moments
+from docinspect.engine.captures.page.segmentation import segment
+from docinspect.engine.io.images import Grey, read_grey
 
 
 def hard_scans() -> Iterator[Grey]:
@@ -34,7 +34,9 @@ def hard_scans() -> Iterator[Grey]:
 def report_gra1(kind: str, greys: Iterable[Grey]) -> None:
     errors = []
     for grey in greys:
-        exact = sum(r.mean_square for r in survey(grey, gaussian.derivatives, gaussian.REACH))
+        exact = sum(
+            r.mean_square for r in tiled_moments(grey, gaussian.derivatives, gaussian.REACH)
+        )
         errors.append(abs(measure(grey, ["GRA1"])["GRA1"] / exact - 1))
     print(f"GRA1 on {len(errors)} {kind}: worst error {max(errors):.2%}")
 

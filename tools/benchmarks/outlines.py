@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from docinspect.engine.captures.outline import find_outline, rectify, whole_frame
-from docinspect.engine.captures.quadrilaterals import area, shared_area
-from docinspect.engine.captures.segmentation import segment
-from docinspect.engine.images import Grey, read_grey
-from docinspect.engine.tables import read_table
+from docinspect.engine.captures.page.outline import find_outline, rectify, whole_frame
+from docinspect.engine.captures.page.quadrilaterals import area, shared_area
+from docinspect.engine.captures.page.segmentation import segment
+from docinspect.engine.io.images import Grey, read_grey
+from docinspect.engine.io.tables import read_table
 
 COORDINATES = [f"{corner}_{axis}" for corner in ("tl", "tr", "br", "bl") for axis in "xy"]
 TRIM = 0.96

@@ -12,11 +12,19 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from docinspect.engine.images import Grey, Pixels, decode, encode, read_grey, read_picture, to_grey
-from docinspect.engine.lettrines.alignment import impression, match
-from docinspect.engine.lettrines.blocks import find_block, group_blocks
-from docinspect.engine.lettrines.lettrine import analyse
-from docinspect.engine.lettrines.retrieval import retrieval, same
+from docinspect.engine.io.images import (
+    Grey,
+    Pixels,
+    decode,
+    encode,
+    read_grey,
+    read_picture,
+    to_grey,
+)
+from docinspect.engine.lettrines.blocks.alignment import impression, match
+from docinspect.engine.lettrines.blocks.matching import find_block, group_blocks
+from docinspect.engine.lettrines.evaluation.metrics import retrieval, same
+from docinspect.engine.lettrines.features.extract import analyse
 from tools.benchmarks.figures import print_rankings
 from tools.training.lettrines.corpus import WITHHELD, Corpus, read_corpus
 

@@ -11,9 +11,9 @@ from functools import partial
 
 import numpy as np
 
-from docinspect.engine.captures.fusion import normalise
-from docinspect.engine.captures.measures import MEASURES
-from docinspect.engine.captures.subsets import Pairing, search
+from docinspect.engine.captures.calibration.subset_search import Pairing, search
+from docinspect.engine.captures.focus.fusion import normalise
+from docinspect.engine.captures.focus.measures import MEASURES
 
 SHOTS = 7
 SAMPLE = 2000

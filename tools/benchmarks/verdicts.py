@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from docinspect.engine.captures.assessment import assess
-from docinspect.engine.captures.defects import DEFECTS, where
-from docinspect.engine.captures.examples import evaluate, read_known
-from docinspect.engine.captures.profile import default_profile
-from docinspect.engine.captures.truth import from_table
-from docinspect.engine.tables import read_table
+from docinspect.engine.captures.assessment.assess import assess
+from docinspect.engine.captures.assessment.profile import default_profile
+from docinspect.engine.captures.calibration.dataset import evaluate, read_known
+from docinspect.engine.captures.calibration.ground_truth import from_table
+from docinspect.engine.captures.legibility.defects import DEFECTS, where
+from docinspect.engine.io.tables import read_table
 from tools.benchmarks.defect_cases import photo_with
 
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import skimage.data
 
-from docinspect.engine.images import Grey, to_grey
+from docinspect.engine.io.images import Grey, to_grey
 
 Size = tuple[int, int]
 _T = TypeVar("_T")

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from docinspect.engine.captures.fusion import Statistics
-from docinspect.engine.captures.measures import MEASURES, measure
-from docinspect.engine.captures.profile import FORMAT, SHIPPED, VERSION, Profile
-from docinspect.engine.captures.segmentation import segment
-from docinspect.engine.captures.truth import Truth, from_table
-from docinspect.engine.images import read_grey
-from docinspect.engine.workers import in_order
+from docinspect.engine.captures.assessment.profile import FORMAT, SHIPPED, VERSION, Profile
+from docinspect.engine.captures.calibration.ground_truth import Truth, from_table
+from docinspect.engine.captures.focus.fusion import Statistics
+from docinspect.engine.captures.focus.measures import MEASURES, measure
+from docinspect.engine.captures.page.segmentation import segment
+from docinspect.engine.io.images import read_grey
+from docinspect.engine.workers import parallel_map
 from tools.training import MODELS
 
 
@@ -26,7 +26,7 @@ def measure_pages(truths: Sequence[Truth]) -> list[dict[str, float]]:
         grey = read_grey(truth.path, truth.page)
         return measure(segment(grey).crop(grey))
 
-    return list(in_order(measure_page, truths))
+    return list(parallel_map(measure_page, truths))
 
 
 def paper_profile(pages: Sequence[dict[str, float]]) -> Profile:

@@ -8,23 +8,23 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from docinspect.engine.files import is_folder
-from docinspect.engine.language import tr
-from docinspect.engine.lettrines.collection import Collection
-from docinspect.engine.lettrines.lettrine import WHOLE, Box
-from docinspect.engine.lettrines.rankings import RANKINGS
-from docinspect.engine.lettrines.repeats import find_repeats
+from docinspect.engine.i18n import tr
+from docinspect.engine.io.files import is_folder
+from docinspect.engine.lettrines.collection.collection import Collection
+from docinspect.engine.lettrines.features.extract import WHOLE, RelativeBox
+from docinspect.engine.lettrines.search.rankings import RANKINGS
+from docinspect.engine.lettrines.search.repeats import find_repeats
 from docinspect.engine.workers import Job
-from docinspect.gui import pickers
-from docinspect.gui.lettrines.bench import Bench
-from docinspect.gui.lettrines.compare import Compare
-from docinspect.gui.lettrines.cutter import Cutter
-from docinspect.gui.lettrines.inspector import Inspector
-from docinspect.gui.lettrines.keeping import SUFFIX, Keeping
-from docinspect.gui.lettrines.labelling import Labelling
-from docinspect.gui.lettrines.query import Example, Query
-from docinspect.gui.lettrines.study import MOST_EXAMPLES, Study
-from docinspect.gui.lettrines.transfers import Transfers
+from docinspect.gui import file_dialogs
+from docinspect.gui.lettrines.actions.collection import SUFFIX, CollectionActions
+from docinspect.gui.lettrines.actions.import_export import ImportExportActions
+from docinspect.gui.lettrines.actions.labels import LabelActions
+from docinspect.gui.lettrines.browser.browser import CollectionBrowser
+from docinspect.gui.lettrines.inspector.inspector import Inspector
+from docinspect.gui.lettrines.model.document import MOST_EXAMPLES, CollectionDocument
+from docinspect.gui.lettrines.model.query import Query, QueryImage
+from docinspect.gui.lettrines.screens.compare import CompareScreen
+from docinspect.gui.lettrines.screens.crop import CropScreen
 from docinspect.gui.tab import Tab
 from docinspect.gui.widgets.parts import Action, enable, filled, menu_tool, tool
 from docinspect.gui.widgets.screens import Welcome
@@ -33,15 +33,16 @@ _TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 
 class LettrinesTab(Tab):
+    document: CollectionDocument
     suffix = SUFFIX
 
     def __init__(self) -> None:
         super().__init__()
-        self.study = study = Study(self.bridge, self.undo_stack)
-        self.bench = bench = Bench(study)
-        self.keeping = keeping = Keeping(self, study)
-        self.labelling = Labelling(self, study, bench)
-        self.transfers = Transfers(self, study, bench)
+        self.document = document = CollectionDocument(self.runner, self.undo_stack)
+        self.browser = browser = CollectionBrowser(document)
+        self.collection_actions = collection_actions = CollectionActions(self, document)
+        self.label_actions = LabelActions(self, document, browser)
+        self.import_export_actions = ImportExportActions(self, document, browser)
         self._make_actions()
         self._make_menus()
         self.welcome = Welcome(
@@ -53,34 +54,41 @@ class LettrinesTab(Tab):
                 " Your files are only ever read."
             ),
             [
-                (tr("Index a folder…"), keeping.add_folder.trigger),
-                (tr("Open a collection…"), keeping.open.trigger),
-                (tr("Try the samples"), keeping.open_samples),
+                (tr("Index a folder…"), collection_actions.add_folder.trigger),
+                (tr("Open a collection…"), collection_actions.open.trigger),
+                (tr("Try the samples"), collection_actions.open_samples),
             ],
         )
         tools = [
             *map(
                 tool,
-                (keeping.add_folder, self.pick_query, self.compare, self.repeats, self.recognise),
+                (
+                    collection_actions.add_folder,
+                    self.pick_query,
+                    self.compare,
+                    self.repeats,
+                    self.recognise,
+                ),
             ),
             self.location,
         ]
         tools += [
-            tool(self.transfers.import_labels),
-            menu_tool(self, tr("Export"), "export-variant", self.transfers.exports),
+            tool(self.import_export_actions.import_labels),
+            menu_tool(self, tr("Export"), "export-variant", self.import_export_actions.exports),
         ]
-        bench.lay_out(
-            tools, Inspector(study, self.labelling.form, [self.more, self.less, self.show_page])
+        browser.lay_out(
+            tools,
+            Inspector(document, self.label_actions.form, [self.more, self.less, self.show_page]),
         )
         self.screens.addWidget(self.welcome)
-        self.screens.addWidget(bench)
-        self.attach(study)
+        self.screens.addWidget(browser)
+        self.attach(document)
 
-        bench.grid.activated.connect(self.search.trigger)
-        bench.grid.selection_changed.connect(self._enable)
-        bench.grid.customContextMenuRequested.connect(self._show_context_menu)
-        study.request_changed.connect(self.show_home)
-        study.view_changed.connect(self._show_cuts)
+        browser.grid.activated.connect(self.search.trigger)
+        browser.grid.selection_changed.connect(self._enable)
+        browser.grid.customContextMenuRequested.connect(self._show_context_menu)
+        document.request_changed.connect(self.show_home)
+        document.view_changed.connect(self._show_cuts)
         self.show_home()
 
     def load(self, path: Path, job: Job) -> Collection:
@@ -92,26 +100,28 @@ class LettrinesTab(Tab):
             path for path in paths if path not in tables and path.suffix.lower() != ".xml"
         ] or ([] if tables else paths)
         if len(others) > MOST_EXAMPLES or any(map(is_folder, others)):
-            self.keeping.index(others, then=lambda: self.take_files(tables) if tables else None)
+            self.collection_actions.index(
+                others, then=lambda: self.take_files(tables) if tables else None
+            )
         elif others:
-            self.study.search_files(others, then=self._follow_drop)
-        elif self.study.file is None:
+            self.document.search_files(others, then=self._follow_drop)
+        elif self.document.file is None:
             self.notice.tell(tr("Index the images first, then drop their table of labels."))
         else:
             for table in tables:
-                self.transfers.read_labels(table)
+                self.import_export_actions.read_labels(table)
 
     def show_home(self) -> None:
-        is_busy = self.study.file is not None or self.study.request.query.like
-        self.show_screen(self.bench if is_busy else self.welcome)
+        is_busy = self.document.file is not None or self.document.request.query.like
+        self.show_screen(self.browser if is_busy else self.welcome)
         self._enable()
 
     def shut(self) -> None:
-        self.labelling.form.commit()
+        self.label_actions.form.commit()
         super().shut()
 
     def _make_actions(self) -> None:
-        study, bench, grid = self.study, self.bench, self.bench.grid
+        document, browser, grid = self.document, self.browser, self.browser.grid
         self.pick_query = Action(
             self,
             tr("Search with an &image…"),
@@ -122,14 +132,14 @@ class LettrinesTab(Tab):
         self.search = Action(
             grid,
             tr("&Search with the selection"),
-            lambda: study.search_rows(grid.selection),
+            lambda: document.search_rows(grid.selection),
             keys=("Return", "Enter"),
             local=True,
         )
         self.more = Action(
             grid,
             tr("&More like this"),
-            lambda: study.search_rows(grid.selection, like=True),
+            lambda: document.search_rows(grid.selection, like=True),
             keys=("+", "="),
             icon="thumb-up-outline",
             local=True,
@@ -137,13 +147,13 @@ class LettrinesTab(Tab):
         self.less = Action(
             grid,
             tr("&Less like this"),
-            lambda: study.search_rows(grid.selection, like=False),
+            lambda: document.search_rows(grid.selection, like=False),
             keys="-",
             icon="thumb-down-outline",
             local=True,
         )
         self.find_text = Action(
-            self, tr("Search &names and labels"), bench.search.setFocus, keys="Ctrl+F"
+            self, tr("Search &names and labels"), browser.search.setFocus, keys="Ctrl+F"
         )
         self.compare = Action(
             self,
@@ -176,42 +186,42 @@ class LettrinesTab(Tab):
                 Action(
                     self,
                     tr(ranking.title),
-                    partial(bench.rank_by, key),
+                    partial(browser.rank_by, key),
                     keys=f"Alt+{number}",
                 )
             )
 
     def _make_menus(self) -> None:
-        keeping, labelling, transfers, bench = (
-            self.keeping,
-            self.labelling,
-            self.transfers,
-            self.bench,
+        collection_actions, label_actions, import_export_actions, browser = (
+            self.collection_actions,
+            self.label_actions,
+            self.import_export_actions,
+            self.browser,
         )
-        export = filled(QMenu(tr("&Export"), self), transfers.exports)
-        samples = Action(self, tr("Open the &samples"), keeping.open_samples)
+        export = filled(QMenu(tr("&Export"), self), import_export_actions.exports)
+        samples = Action(self, tr("Open the &samples"), collection_actions.open_samples)
         self.file_menu = [
-            keeping.new,
-            keeping.open,
+            collection_actions.new,
+            collection_actions.open,
             self.recent_menu(),
             samples,
             None,
-            keeping.add_folder,
-            keeping.refresh,
-            keeping.relink,
+            collection_actions.add_folder,
+            collection_actions.refresh,
+            collection_actions.relink,
             None,
-            transfers.import_labels,
+            import_export_actions.import_labels,
             export,
         ]
         self._editing = [
-            labelling.styles,
-            labelling.confirm,
-            labelling.type_labels,
+            label_actions.styles,
+            label_actions.confirm,
+            label_actions.type_labels,
             None,
-            labelling.remove,
-            labelling.restore,
+            label_actions.remove,
+            label_actions.restore,
         ]
-        self.edit_menu = [*self._editing, None, labelling.subfolders, labelling.add_column]
+        self.edit_menu = [*self._editing, None, label_actions.subfolders, label_actions.add_column]
         self.own_menus = {
             tr("&Search"): [
                 self.pick_query,
@@ -220,9 +230,9 @@ class LettrinesTab(Tab):
                 self.less,
                 self.rankings,
                 None,
-                bench.back,
-                bench.forward,
-                bench.browse,
+                browser.back,
+                browser.forward,
+                browser.browse,
                 None,
                 self.find_text,
             ],
@@ -232,7 +242,7 @@ class LettrinesTab(Tab):
                 self.repeats,
                 self.recognise,
                 None,
-                keeping.method,
+                collection_actions.method,
             ],
         }
         self.unlisted_keys = [
@@ -250,9 +260,17 @@ class LettrinesTab(Tab):
         )
 
     def _enable(self) -> None:
-        view, rows, like = self.study.view, self.bench.grid.selection, self.study.request.query.like
-        keeping, labelling, transfers = self.keeping, self.labelling, self.transfers
-        is_home = self.detour is None
+        view, rows, like = (
+            self.document.view,
+            self.browser.grid.selection,
+            self.document.request.query.like,
+        )
+        collection_actions, label_actions, import_export_actions = (
+            self.collection_actions,
+            self.label_actions,
+            self.import_export_actions,
+        )
+        is_home = self.sub_screen is None
         is_open, selected = (
             is_home and view is not None,
             is_home and view is not None and len(rows) > 0,
@@ -262,104 +280,110 @@ class LettrinesTab(Tab):
             (
                 is_open,
                 [
-                    keeping.refresh,
-                    keeping.relink,
-                    keeping.method.menuAction(),
-                    transfers.import_labels,
-                    transfers.catalogue,
-                    labelling.subfolders.menuAction(),
+                    collection_actions.refresh,
+                    collection_actions.relink,
+                    collection_actions.method.menuAction(),
+                    import_export_actions.import_labels,
+                    import_export_actions.catalogue,
+                    label_actions.subfolders.menuAction(),
                 ],
             ),
             (
                 is_open,
-                [self.repeats, self.recognise, self.find_text, labelling.styles.menuAction()],
+                [self.repeats, self.recognise, self.find_text, label_actions.styles.menuAction()],
             ),
             (
-                is_open and len(self.bench.grid.rows),
-                [transfers.table, transfers.plate, transfers.images],
+                is_open and len(self.browser.grid.rows),
+                [
+                    import_export_actions.table,
+                    import_export_actions.plate,
+                    import_export_actions.images,
+                ],
             ),
             (is_open and like, [self.rankings.menuAction(), *self.rankings.actions()]),
-            (is_home and (selected or like), [self.show_page, transfers.curves]),
+            (is_home and (selected or like), [self.show_page, import_export_actions.curves]),
             (
                 selected,
                 [
                     self.search,
                     self.more,
-                    labelling.confirm,
-                    labelling.type_labels,
-                    labelling.add_column,
+                    label_actions.confirm,
+                    label_actions.type_labels,
+                    label_actions.add_column,
                 ],
             ),
             (selected and like, [self.less]),
             (selected and (len(rows) == 2 or (len(rows) == 1 and like)), [self.compare]),
-            (selected and present.any(), [labelling.remove]),
-            (selected and not present.all(), [labelling.restore]),
+            (selected and present.any(), [label_actions.remove]),
+            (selected and not present.all(), [label_actions.restore]),
         )
 
     def _show_context_menu(self, point: QPoint) -> None:
-        self._context_menu.popup(self.bench.grid.viewport().mapToGlobal(point))
+        self._context_menu.popup(self.browser.grid.viewport().mapToGlobal(point))
 
     def _pick_query(self) -> None:
-        if paths := pickers.files(self, tr("Search with an image"), pickers.image_kinds()):
+        if paths := file_dialogs.files(
+            self, tr("Search with an image"), file_dialogs.image_kinds()
+        ):
             self.take(paths)
 
     def _follow_drop(self) -> None:
-        like = self.study.request.query.like
-        self.leave_detour()
+        like = self.document.request.query.like
+        self.close_sub_screen()
         self.notice.hide()
         if len(like) == 1 and like[0].is_a_page:
             self._cut(like[0].path, None)
         else:
             self._offer_more(like)
 
-    def _offer_more(self, like: Sequence[Example]) -> None:
+    def _offer_more(self, like: Sequence[QueryImage]) -> None:
         def add() -> None:
-            self.keeping.index([each.path for each in like])
-            self.study.visit(Query())
+            self.collection_actions.index([each.path for each in like])
+            self.document.visit(Query())
 
-        if self.study.file is None:
+        if self.document.file is None:
             self.notice.tell(
                 tr(
                     "These are this image's own curves and patterns."
                     " To find others like it, index a folder of initials."
                 ),
-                (tr("Index a folder…"), self.keeping.add_folder.trigger),
+                (tr("Index a folder…"), self.collection_actions.add_folder.trigger),
             )
         elif len(like) > 1:
             self.notice.tell(
                 tr("Searching with these {n} images together.", n=len(like)),
                 (tr("Add them to the collection instead"), add),
             )
-        elif like and like[0].box not in self.study.file.catalogue.sources.lettrines_of(
+        elif like and like[0].box not in self.document.file.catalogue.sources.lettrines_of(
             like[0].path
         ):
-            add_one = partial(self.keeping.add_cut, like[0].path, like[0].box)
+            add_one = partial(self.collection_actions.add_cut, like[0].path, like[0].box)
             self.notice.tell(
                 tr("This image is not in the collection."),
                 (tr("Add it to the collection"), add_one),
             )
 
     def _show_page(self) -> None:
-        row, view = self.bench.grid.current, self.study.view
+        row, view = self.browser.grid.current, self.document.view
         if view and row is not None:
             self._cut(view.catalogue.sources.path(row), view.catalogue.sources.box(row))
-        elif like := self.study.request.query.like:
+        elif like := self.document.request.query.like:
             self._cut(like[0].path, like[0].box)
 
-    def _cut(self, page: Path, box: Box | None) -> None:
+    def _cut(self, page: Path, box: RelativeBox | None) -> None:
         def searched() -> None:
-            self.leave_detour()
-            self._offer_more(self.study.request.query.like)
+            self.close_sub_screen()
+            self._offer_more(self.document.request.query.like)
 
-        cutter = Cutter(self.bridge, page, None if box == WHOLE else box)
-        cutter.searched.connect(lambda box: self.study.search_files([page], box, searched))
-        cutter.added.connect(lambda box: self.keeping.add_cut(page, box))
-        self.take_detour(cutter)
+        cutter = CropScreen(self.runner, page, None if box == WHOLE else box)
+        cutter.searched.connect(lambda box: self.document.search_files([page], box, searched))
+        cutter.added.connect(lambda box: self.collection_actions.add_cut(page, box))
+        self.open_sub_screen(cutter)
         self._show_cuts()
 
     def _show_cuts(self) -> None:
-        if isinstance(cutter := self.detour, Cutter) and (view := self.study.view):
-            self.bridge.ask(
+        if isinstance(cutter := self.sub_screen, CropScreen) and (view := self.document.view):
+            self.runner.request_latest(
                 "cuts",
                 lambda job: [
                     box for box in view.catalogue.sources.lettrines_of(cutter.path) if box != WHOLE
@@ -368,22 +392,22 @@ class LettrinesTab(Tab):
             )
 
     def _compare(self) -> None:
-        rows = self.bench.grid.selection.tolist()
-        if collection := self.study.file:
-            like, view = self.study.request.query.like, self.study.view
+        rows = self.browser.grid.selection.tolist()
+        if collection := self.document.file:
+            like, view = self.document.request.query.like, self.document.view
             first = (
                 rows[0] if len(rows) == 2 else view.asked.get(like[0], like[0]) if view else like[0]
             )
-            self.take_detour(Compare(self.study, collection, first, rows[-1]))
+            self.open_sub_screen(CompareScreen(self.document, collection, first, rows[-1]))
 
     def _find_repeats(self) -> None:
         def show(_: None) -> None:
-            self.study.visit(Query())
-            self.study.ask(order="block")
+            self.document.visit(Query())
+            self.document.change_request(order="block")
 
-        self.study.run(tr("Finding repeated blocks"), find_repeats, show)
+        self.document.run(tr("Finding repeated blocks"), find_repeats, show)
 
     def _recognise(self) -> None:
-        from docinspect.gui.lettrines.recognition import Recognition
+        from docinspect.gui.lettrines.screens.evaluation import EvaluationScreen
 
-        self.take_detour(Recognition(self.study))
+        self.open_sub_screen(EvaluationScreen(self.document))

@@ -3,14 +3,14 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from docinspect.engine.language import number, tr
+from docinspect.engine.i18n import number, tr
 from docinspect.engine.workers import Job, Progress
-from docinspect.gui.bridge import Bridge
+from docinspect.gui.task_runner import TaskRunner
 from docinspect.gui.widgets.parts import Label, button, column, row
 
 
 class Activity(QWidget):
-    def __init__(self, bridge: Bridge) -> None:
+    def __init__(self, runner: TaskRunner) -> None:
         super().__init__()
         self.lines: dict[Job, JobLine] = {}
         self._layout = column(gap=4)
@@ -18,9 +18,9 @@ class Activity(QWidget):
         self.hide()
         self._delay = QTimer(self, singleShot=True, interval=200)  # quick jobs make no flicker
         self._delay.timeout.connect(lambda: self.setVisible(bool(self.lines)))
-        bridge.job_started.connect(self._start)
-        bridge.job_progressed.connect(self._progress)
-        bridge.job_ended.connect(self._end)
+        runner.job_started.connect(self._start)
+        runner.job_progressed.connect(self._progress)
+        runner.job_ended.connect(self._end)
 
     def _start(self, job: Job, title: str) -> None:
         self.lines[job] = JobLine(job, title)

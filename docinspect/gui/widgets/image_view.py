@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from docinspect.engine.language import tr
+from docinspect.engine.i18n import tr
 from docinspect.gui import theme
 from docinspect.gui.widgets.picture import Drawable
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from docinspect.engine.language import tr
+from docinspect.engine.i18n import tr
 from docinspect.gui import theme
 from docinspect.gui.widgets.parts import Action, Label, button, row, tool
 

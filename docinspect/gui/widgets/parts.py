@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 from docinspect.engine.errors import printable
 from docinspect.gui import theme
 
-Box = TypeVar("Box", bound=QBoxLayout)
+Layout = TypeVar("Layout", bound=QBoxLayout)
 Part = QWidget | QLayout | None
 """None is room that stretches."""
 Keys = str | QKeySequence.StandardKey
@@ -270,7 +270,7 @@ def scrolled(content: QWidget) -> QScrollArea:
     return area
 
 
-def _laid(layout: Box, parts: Iterable[Part], gap: int, margin: int, grow: Part) -> Box:
+def _laid(layout: Layout, parts: Iterable[Part], gap: int, margin: int, grow: Part) -> Layout:
     layout.setSpacing(gap)
     layout.setContentsMargins(margin, margin, margin, margin)
     for part in parts:

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage, QImageWriter
 
-from docinspect.engine.images import Pixels, shrink
+from docinspect.engine.io.images import Pixels, shrink
 
 LONGEST = 6_000
 """Larger images are shown reduced."""

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from docinspect.engine.language import tr
+from docinspect.engine.i18n import tr
 from docinspect.engine.workers import Job
 from docinspect.gui import theme
 from docinspect.gui.widgets.notice import Offer
@@ -45,7 +45,7 @@ class Welcome(QWidget):
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(12, 12, -12, -12), 14, 14)
 
 
-class Detour(QWidget):
+class SubScreen(QWidget):
     """A screen that takes over its tab until the user goes back."""
 
     left = Signal()

@@ -7,9 +7,9 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage, QPixmap, QPixmapCache
 
-from docinspect.engine import images
+from docinspect.engine.io import images
 from docinspect.engine.workers import Job
-from docinspect.gui.bridge import Bridge
+from docinspect.gui.task_runner import TaskRunner
 from docinspect.gui.widgets.picture import to_image
 
 _CACHE_KB = 160_000
@@ -20,9 +20,9 @@ _numbers = itertools.count()
 class Thumbnails(QObject):
     loaded = Signal()
 
-    def __init__(self, bridge: Bridge) -> None:
-        super().__init__(bridge)
-        self._bridge = bridge
+    def __init__(self, runner: TaskRunner) -> None:
+        super().__init__(runner)
+        self._runner = runner
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self._load)
         self.read_from(lambda keys: [])
@@ -33,7 +33,7 @@ class Thumbnails(QObject):
         self._read, self._number = read, next(_numbers)
         self._wanted: dict[str, tuple[Hashable, int]] = {}
         self._broken: set[str] = set()
-        self._bridge.drop(self)
+        self._runner.drop(self)
 
     def get(self, key: Hashable, version: object, side: float) -> QPixmap | None:
         """A thumbnail that draws well at `side` pixels, or None until `loaded`."""
@@ -48,7 +48,7 @@ class Thumbnails(QObject):
         return None
 
     def _load(self) -> None:
-        if self._bridge.is_asking(self):
+        if self._runner.is_pending(self):
             return
         # Those asked for last are in view. Any other still in view is asked for again when drawn.
         wanted, read = dict(list(self._wanted.items())[-_AT_ONCE:]), self._read
@@ -70,8 +70,8 @@ class Thumbnails(QObject):
             self.loaded.emit()
 
         def fail(message: str) -> None:
-            self._bridge.failed.emit(message)
+            self._runner.failed.emit(message)
             keep({})
 
         if wanted:
-            self._bridge.ask(self, work, keep, fail)
+            self._runner.request_latest(self, work, keep, fail)

@@ -1,9 +1,9 @@
 import pytest
 
-from docinspect.engine.images import to_grey
-from docinspect.engine.lettrines.descriptors import describe
-from docinspect.engine.lettrines.framing import reduce
-from docinspect.engine.lettrines.samples import sample_initials
+from docinspect.engine.io.images import to_grey
+from docinspect.engine.lettrines.features.descriptors import describe
+from docinspect.engine.lettrines.features.preprocess import reduce
+from docinspect.samples.initials import sample_initials
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,6 @@
 """The Capture quality tab, with phone photos and with a very large batch."""
 
-from docinspect.engine.captures.triage import Standing
+from docinspect.engine.captures.assessment.results import Status
 from tests.gui.user import pause
 from tools.benchmarks.speed.inputs import Inputs
 from tools.benchmarks.speed.timing import megabytes, say
@@ -12,9 +12,9 @@ def measure(inputs: Inputs) -> None:
     phone, large = inputs.many("batch", photos, 200), inputs.many("small", small, inputs.batch)
     user = arrive()
     tab = user.captures
-    desk = tab.desk
+    document = tab.document
     user.press("Ctrl+2")
-    user.choose(tab.intake.new_at, inputs.fresh("phone.batch"))
+    user.choose(tab.batch_actions.new_at, inputs.fresh("phone.batch"))
     watch("Window: scoring 200 photos of 12 MP", lambda: user.drop(phone))
 
     def triage() -> None:
@@ -23,7 +23,7 @@ def measure(inputs: Inputs) -> None:
             pause(300)
 
     def scored() -> int:
-        return len(desk.view.results) - desk.view.unscored if desk.view else 0
+        return len(document.view.results) - document.view.unscored if document.view else 0
 
     def drop_a_photo() -> None:
         user.drop(photos[0], wait=False)
@@ -34,15 +34,15 @@ def measure(inputs: Inputs) -> None:
         for step in range(200):
             bar.setValue(bar.maximum() * (step // 20) // 10 + step % 20)
             if step % 50 == 25:
-                desk.ask(standings=frozenset([Standing.ACCEPT][: step // 50 % 2 == 0]))
+                document.change_request(standings=frozenset([Status.ACCEPT][: step // 50 % 2 == 0]))
             pause(16)
 
     def resume() -> None:
-        desk.score()
-        until(lambda: not desk.view.unscored)
+        document.score()
+        until(lambda: not document.view.unscored)
 
     watch("accepting 20, one every 300 ms", triage)
-    user.choose(tab.intake.new_at, inputs.fresh("large.batch"))
+    user.choose(tab.batch_actions.new_at, inputs.fresh("large.batch"))
     user.drop(large, wait=False)
     until(lambda: scored() >= inputs.batch // 10)
     early = megabytes("VmRSS")
@@ -56,7 +56,7 @@ def measure(inputs: Inputs) -> None:
         f"after a tenth: {early:.0f} MB; peak: {megabytes():.0f} MB",
     )
     watch("scrolling and filtering all of them", scroll_and_filter)
-    watch("moving a threshold", lambda: (desk.try_thresholds(0.3, 0.95), user.wait()))
-    user.choose(tab.intake.new_at, inputs.fresh("phone.batch"))
+    watch("moving a threshold", lambda: (document.try_thresholds(0.3, 0.95), user.wait()))
+    user.choose(tab.batch_actions.new_at, inputs.fresh("phone.batch"))
     watch("reopening that batch", lambda: user.drop(inputs.work / "large.batch"))
     user.leave()

@@ -11,12 +11,12 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import docinspect
-from docinspect.engine import images
-from docinspect.engine.captures.handover import write_pages
-from docinspect.engine.captures.measures import measure as take_measures
-from docinspect.engine.captures.reports import write_report
-from docinspect.engine.captures.segmentation import segment
-from tests.engine.captures import oracle
+from docinspect.engine.captures.export.pages import write_pages
+from docinspect.engine.captures.export.reports import write_report
+from docinspect.engine.captures.focus.measures import measure as take_measures
+from docinspect.engine.captures.page.segmentation import segment
+from docinspect.engine.io import images
+from tests.engine.captures.focus import oracle
 from tools.benchmarks.speed.inputs import Inputs
 from tools.benchmarks.speed.timing import command, say, seconds
 

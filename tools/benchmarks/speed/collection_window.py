@@ -6,7 +6,7 @@ import sys
 
 from PySide6.QtTest import QTest
 
-from docinspect.engine.lettrines.filtering import Filter
+from docinspect.engine.lettrines.search.facets import Filter
 from tests.gui.user import pause
 from tools.benchmarks.speed.inputs import Inputs
 from tools.benchmarks.speed.timing import megabytes, say, seconds
@@ -34,8 +34,8 @@ def measure(inputs: Inputs) -> None:
     )
     user, initials = arrive(), inputs.initials()
     tab = user.lettrines
-    study, grid = tab.study, tab.bench.grid
-    user.choose(tab.keeping.new, inputs.fresh("window.h5"))
+    document, grid = tab.document, tab.browser.grid
+    user.choose(tab.collection_actions.new, inputs.fresh("window.h5"))
     watch(f"indexing {len(initials)} initials", lambda: user.drop(initials[0].parent))
 
     def opening() -> None:
@@ -49,18 +49,18 @@ def measure(inputs: Inputs) -> None:
             pause(16)
 
     def ask(**changes: object) -> None:
-        study.ask(**changes)
+        document.change_request(**changes)
         user.wait()
 
     def type_a_search() -> None:
         for letter in "book 17":
-            QTest.keyClicks(tab.bench.search, letter)
+            QTest.keyClicks(tab.browser.search, letter)
             pause(100)
         user.wait()
 
     def drop_a_query() -> None:
         user.drop(initials[0], wait=False)
-        until(lambda: study.view.results is not None)
+        until(lambda: document.view.results is not None)
 
     store = shutil.copy(inputs.large_store, inputs.fresh("window-large.h5"))
     watch(f"opening {inputs.images:,} images", opening)

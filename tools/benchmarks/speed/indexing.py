@@ -6,9 +6,9 @@ from pathlib import Path
 import cv2
 
 import docinspect
-from docinspect.engine import images
-from docinspect.engine.lettrines.plates import write_plate
-from docinspect.engine.lettrines.repeats import find_repeats
+from docinspect.engine.io import images
+from docinspect.engine.lettrines.exchange.plates import write_plate
+from docinspect.engine.lettrines.search.repeats import find_repeats
 from tools.benchmarks.speed.inputs import Inputs
 from tools.benchmarks.speed.timing import command, say, seconds
 

@@ -8,11 +8,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from docinspect.engine import images
-from docinspect.engine.captures.camera import Shot, corners_in_view, lay, photograph
-from docinspect.engine.captures.samples import printed_page, wooden_desk
-from docinspect.engine.folders import find_images
-from docinspect.engine.lettrines.samples import SAMPLE_STYLES, draw_initial
+from docinspect.engine.io import images
+from docinspect.engine.io.folders import find_images
+from docinspect.samples.camera import Shot, corners_in_view, lay, photograph
+from docinspect.samples.initials import SAMPLE_STYLES, draw_initial
+from docinspect.samples.photos import printed_page, wooden_desk
 
 _SEED = 70_000  # far from any that training or the tests use
 _PER_FOLDER = 500

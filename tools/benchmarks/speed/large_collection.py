@@ -9,13 +9,13 @@ import cv2
 import numpy as np
 
 import docinspect
-from docinspect.engine.files import content_hash, stamp_of
-from docinspect.engine.lettrines.catalogue import Folder
-from docinspect.engine.lettrines.descriptors import Descriptors
-from docinspect.engine.lettrines.edits import Edit, apply
-from docinspect.engine.lettrines.lettrine import WHOLE, Lettrine, read_lettrine
-from docinspect.engine.lettrines.rankings import RANKINGS
-from docinspect.engine.workers import in_order
+from docinspect.engine.io.files import content_hash, stamp_of
+from docinspect.engine.lettrines.collection.catalogue import Folder
+from docinspect.engine.lettrines.collection.edits import Edit, apply
+from docinspect.engine.lettrines.features.descriptors import Descriptors
+from docinspect.engine.lettrines.features.extract import WHOLE, Lettrine, read_lettrine
+from docinspect.engine.lettrines.search.rankings import RANKINGS
+from docinspect.engine.workers import parallel_map
 from tools.benchmarks.speed.inputs import Inputs
 from tools.benchmarks.speed.timing import command, say, seconds
 
@@ -30,7 +30,7 @@ def build(inputs: Inputs, store: Path, count: int) -> None:
     """
     files = inputs.initials()[QUERIES:]
     folder, random = inputs.many("large", files, count), np.random.default_rng(0)
-    originals, hashes = list(in_order(read_lettrine, files)), list(map(content_hash, files))
+    originals, hashes = list(parallel_map(read_lettrine, files)), list(map(content_hash, files))
     paths = sorted(path.relative_to(folder).as_posix() for path in folder.glob("*/*"))
 
     def varied(lettrine: Lettrine) -> Lettrine:

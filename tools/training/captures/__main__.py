@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import torch
 
-from docinspect.engine.captures import text_map, tiles
+from docinspect.engine.captures.legibility import text_map, tiles
 from tools.training import MODELS
 from tools.training.captures import blocks, decoys, scenes, text_finder, tile_judge
 from tools.training.captures.stock import Stock

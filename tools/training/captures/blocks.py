@@ -9,9 +9,9 @@ import numpy as np
 import tesserocr
 from PIL import Image
 
-from docinspect.engine.captures.camera import GAMMA, Shot, photograph
-from docinspect.engine.captures.ocr import ONE_BLOCK, evenly_lit, scored_runs, share_read
-from docinspect.engine.images import Grey, decode, encode
+from docinspect.engine.io.images import Grey, decode, encode
+from docinspect.engine.ocr import ONE_BLOCK, evenly_lit, scored_runs, share_read
+from docinspect.samples.camera import GAMMA, Shot, photograph
 from tools.training.captures import shots
 from tools.training.captures.pages import Style, blank_page, random_style, set_text, wear
 from tools.training.captures.typefaces import Face

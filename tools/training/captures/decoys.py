@@ -5,8 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from docinspect.engine.captures.camera import photograph
-from docinspect.engine.images import Grey
+from docinspect.engine.io.images import Grey
+from docinspect.samples.camera import photograph
 from tools.training.captures import shots
 from tools.training.pictures import (
     Size,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
-from docinspect.engine.images import Grey
+from docinspect.engine.io.images import Grey
 from tools.training.captures import typefaces
 from tools.training.captures.typefaces import DRAWN_SIZES, WORD_HEIGHT, Face
 from tools.training.pictures import (

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from docinspect.engine.captures.camera import (
+from docinspect.engine.captures.legibility.text_map import CELL, MAPS
+from docinspect.engine.io.images import Grey
+from docinspect.samples.camera import (
     GAMMA,
     Shot,
     corners_in_view,
@@ -14,8 +16,6 @@ from docinspect.engine.captures.camera import (
     perspective,
     photograph,
 )
-from docinspect.engine.captures.text_map import CELL, MAPS
-from docinspect.engine.images import Grey
 from tools.training.captures import shots
 from tools.training.captures.pages import Page, random_page
 from tools.training.pictures import (

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from docinspect.engine.captures.camera import Patch, Shot
+from docinspect.samples.camera import Patch, Shot
 from tools.training.pictures import log_uniform, pick
 
 

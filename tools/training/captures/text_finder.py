@@ -9,7 +9,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from docinspect.engine.captures.text_map import CELL, MAPS, network_input
+from docinspect.engine.captures.legibility.text_map import CELL, MAPS, network_input
 from tools.training.captures.scenes import View
 from tools.training.fitting import fit
 from tools.training.networks import ANY_BATCH, ANY_SIZE, Residual, export, layer

@@ -10,7 +10,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from docinspect.engine.captures.tiles import (
+from docinspect.engine.captures.legibility.tiles import (
     FACTS,
     FLOORS,
     SIDE,
@@ -19,7 +19,7 @@ from docinspect.engine.captures.tiles import (
     network_input,
     window_at,
 )
-from docinspect.engine.images import Grey
+from docinspect.engine.io.images import Grey
 from tools.training.captures.blocks import Block
 from tools.training.fitting import fit
 from tools.training.networks import ANY_BATCH, Residual, export, layer

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import torch
 
-from docinspect.engine.images import Grey, read_grey
-from docinspect.engine.lettrines.descriptors import HEADS_FILE, TRUNK_FILE
-from docinspect.engine.lettrines.framing import frame
+from docinspect.engine.io.images import Grey, read_grey
+from docinspect.engine.lettrines.features.descriptors import HEADS_FILE, TRUNK_FILE
+from docinspect.engine.lettrines.features.preprocess import frame
 from tools.training import MODELS
 from tools.training.lettrines.corpus import WITHHELD, Corpus, read_corpus
 from tools.training.lettrines.export import export_trunk

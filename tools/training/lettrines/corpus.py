@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from sklearn.model_selection import GroupKFold
 
-from docinspect.engine.images import Grey, read_grey
-from docinspect.engine.lettrines.framing import reduce
+from docinspect.engine.io.images import Grey, read_grey
+from docinspect.engine.lettrines.features.preprocess import reduce
 
 FOLDS = 5
 WITHHELD = 4

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import eigh
 from sklearn.linear_model import LogisticRegression
 
-from docinspect.engine.lettrines.descriptors import STYLES
+from docinspect.engine.lettrines.features.descriptors import STYLES
 from tools.training.lettrines.corpus import Corpus
 from tools.training.lettrines.measuring import Features
 

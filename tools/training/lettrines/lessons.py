@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from docinspect.engine.images import Grey
-from docinspect.engine.lettrines.framing import STRIDE, signal
+from docinspect.engine.io.images import Grey
+from docinspect.engine.lettrines.features.preprocess import STRIDE, signal
 from tools.benchmarks import dinov2
 from tools.training.lettrines import resnet
 from tools.training.lettrines.pruning import refit

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from docinspect.engine.images import Grey, to_grey
-from docinspect.engine.lettrines.descriptors import STYLES
-from docinspect.engine.lettrines.features import feature_groups
-from docinspect.engine.lettrines.framing import SIDE, frame, signal
-from docinspect.engine.lettrines.samples import SAMPLE_STYLES, draw_initial
+from docinspect.engine.io.images import Grey, to_grey
+from docinspect.engine.lettrines.features.descriptors import STYLES
+from docinspect.engine.lettrines.features.pooling import feature_groups
+from docinspect.engine.lettrines.features.preprocess import SIDE, frame, signal
+from docinspect.samples.initials import SAMPLE_STYLES, draw_initial
 from tools.training.lettrines.corpus import Corpus
 from tools.training.lettrines.trunk import Trunk
 from tools.training.lettrines.views import SOURCE_SIDE, random_part, random_view

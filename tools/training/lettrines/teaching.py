@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from docinspect.engine.images import Grey
+from docinspect.engine.io.images import Grey
 from tools.training.fitting import descend
 from tools.training.lettrines.lessons import Lessons, random_crops
 from tools.training.lettrines.pruning import pruned

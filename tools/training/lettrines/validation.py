@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
-from docinspect.engine.lettrines.descriptors import STYLES, Heads
-from docinspect.engine.lettrines.own_styles import learn_styles
+from docinspect.engine.lettrines.features.descriptors import STYLES, Heads
+from docinspect.engine.lettrines.styles.classifier import learn_styles
 from tools.benchmarks.figures import print_calibration, print_rankings
 from tools.training.lettrines.corpus import FOLDS, Corpus
 from tools.training.lettrines.heads import look_head, style_head

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from docinspect.engine.images import Grey, decode, encode, shrink
-from docinspect.engine.lettrines.framing import FRAME, SIDE, frame, reduce, stretch
+from docinspect.engine.io.images import Grey, decode, encode, shrink
+from docinspect.engine.lettrines.features.preprocess import FRAME, SIDE, frame, reduce, stretch
 from tools.training.pictures import smooth_noise
 
 SOURCE_SIDE = 320

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from torch import nn
 from torch.nn import functional
 
-from docinspect.engine.captures.page_maps import SIDE, network_input
+from docinspect.engine.captures.page.page_net import SIDE, network_input
 from tools.training.fitting import fit
 from tools.training.networks import export
 from tools.training.outline.network import OutlineNetwork

@@ -1,0 +1,1 @@
+"""From one capture's pixels to its verdict, under a profile."""

@@ -1,0 +1,1 @@
+"""A batch: captures with their measurements and decisions, and its SQLite file."""

@@ -1,0 +1,51 @@
+"""A watched folder, whose photos are taken in once they are fully written."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from docinspect.engine.errors import FileError
+from docinspect.engine.io import images
+from docinspect.engine.io.files import Stamp, is_folder, stamp_of
+from docinspect.engine.io.folders import find_images
+from docinspect.engine.workers import Job
+
+POLL_EVERY = 1.0
+"""Seconds. We poll because network shares, where scanners write, send no notice of changes."""
+
+_PATIENCE = 30  # seconds without a change, after which a file that fails to decode is truly bad
+
+
+class Watcher:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._seen: dict[Path, Stamp] = {}
+        self._delivered: dict[Path, Stamp] = {}
+
+    def arrivals(self, job: Job | None = None) -> list[Path]:
+        """The files that are new or changed, and have stayed as they are since the last call."""
+        seen = {}
+        for path in find_images([self.folder] if is_folder(self.folder) else [], job, pdf=True):
+            with suppress(OSError):  # renamed just now
+                if isinstance(path, Path):
+                    seen[path] = stamp_of(path)
+        still = [
+            path
+            for path, stamp in seen.items()
+            if self._seen.get(path) == stamp != self._delivered.get(path)
+        ]
+        ready = [path for path in still if _is_whole(path, seen[path], job or Job())]
+        self._seen = seen
+        self._delivered |= {path: seen[path] for path in ready}
+        return ready
+
+
+def _is_whole(path: Path, stamp: Stamp, job: Job) -> bool:
+    job.check()
+    if abs(time.time() - stamp[1] / 1e9) > _PATIENCE:
+        return True
+    try:
+        images.read_picture(path, images.count_pages(path), grey=True, longest=64)
+    except FileError:
+        return False
+    return True

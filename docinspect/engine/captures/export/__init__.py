@@ -1,0 +1,1 @@
+"""What leaves a batch: reports, pages and sorted copies."""

@@ -1,0 +1,1 @@
+"""Predicting how much of a page OCR will read, and naming its defects."""

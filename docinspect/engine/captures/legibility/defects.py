@@ -1,0 +1,125 @@
+"""What can be wrong with a capture, where, and what to do about it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from docinspect.engine.i18n import N_, tr
+
+
+@dataclass(frozen=True)
+class Defect:
+    """`name` and `advice` are English: pass them to `tr` where they are shown."""
+
+    code: str
+    name: str
+    advice: str
+    harmless_if_read: bool = False
+    """Whether it is no fault at all in a photo that reads well enough to accept."""
+
+
+DEFECTS = {
+    defect.code: defect
+    for defect in (
+        Defect(
+            "out-of-focus",
+            N_("Out of focus"),
+            N_("Hold the phone parallel to the page, and tap the text to focus."),
+            harmless_if_read=True,
+        ),
+        Defect(
+            "motion-blur",
+            N_("Motion blur"),
+            N_("Hold the phone still, with your elbows on the table."),
+            harmless_if_read=True,
+        ),
+        Defect("too-dark", N_("Too dark"), N_("Turn on a light, or move to a window.")),
+        Defect(
+            "faint",
+            N_("Faint text"),
+            N_("Lower the exposure, or find a copy with darker print."),
+        ),
+        Defect("noisy", N_("Noisy"), N_("Add light, and move closer instead of zooming.")),
+        Defect(
+            "glare",
+            N_("Glare"),
+            N_("Turn off the flash, or tilt the page away from the light."),
+        ),
+        Defect(
+            "shadow",
+            N_("Shadow"),
+            N_("Move so that nothing stands between the light and the page."),
+        ),
+        Defect(
+            "text-too-small",
+            N_("Text too small"),
+            N_("Move closer, and send the photo at its full size."),
+            harmless_if_read=True,
+        ),
+        Defect(
+            "page-cut-off",
+            N_("Page cut off"),
+            N_("Move back until all four corners of the page are in view."),
+        ),
+        Defect(
+            "text-cut-off",
+            N_("Text cut off"),
+            N_("Move back until every line is in view from end to end."),
+        ),
+    )
+}
+
+PLACES = {
+    "everywhere": N_("throughout"),
+    "top-left": N_("at the top left"),
+    "top": N_("at the top"),
+    "top-right": N_("at the top right"),
+    "left": N_("on the left"),
+    "middle": N_("in the middle"),
+    "right": N_("on the right"),
+    "bottom-left": N_("at the bottom left"),
+    "bottom": N_("at the bottom"),
+    "bottom-right": N_("at the bottom right"),
+}
+
+
+_CLOCKWISE = (
+    "top",
+    "top-right",
+    "right",
+    "bottom-right",
+    "bottom",
+    "bottom-left",
+    "left",
+    "top-left",
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A defect in one capture."""
+
+    defect: str
+    box: tuple[int, int, int, int]
+    """x, y, width and height, in pixels of the upright image."""
+    places: tuple[str, ...] = ("everywhere",)
+    """Keys of `PLACES`."""
+    severity: float = 1
+    """From 1 up, the defect is evident; below that, it is only the likeliest cause of trouble."""
+
+    def turned(self, turns: int) -> "Finding":
+        """With its places named for a page shown so many quarter turns clockwise."""
+        moved = dict(zip(_CLOCKWISE, np.roll(_CLOCKWISE, -2 * turns).tolist(), strict=True))
+        return replace(self, places=tuple(moved.get(place, place) for place in self.places))
+
+
+def where(finding: Finding) -> str:
+    """Say where a finding is, as in "at the top, on the left"."""
+    return ", ".join(tr(PLACES[place]) for place in finding.places)
+
+
+def describe(finding: Finding) -> str:
+    """Say what, where and what to do: "Glare at the top. Turn off the flash..."."""
+    defect = DEFECTS[finding.defect]
+    words = {"defect": tr(defect.name), "where": where(finding), "advice": tr(defect.advice)}
+    return tr("{defect} {where}. {advice}", **words)

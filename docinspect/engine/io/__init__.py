@@ -1,0 +1,1 @@
+"""Files, for both jobs: finding, decoding, identifying, locking and safely writing them."""

@@ -1,0 +1,1 @@
+"""Telling whether two impressions come from one woodblock, and overlaying them."""

@@ -1,0 +1,116 @@
+"""Find other impressions of a woodblock: shortlist by descriptor, then verify by alignment."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import TypeAlias
+
+import numpy as np
+
+from docinspect.engine.io.images import Grey
+from docinspect.engine.lettrines.blocks.alignment import (
+    SAME_BLOCK,
+    Alignment,
+    Impression,
+    impression,
+    match,
+)
+from docinspect.engine.lettrines.features.descriptors import describe
+from docinspect.engine.lettrines.features.preprocess import FRAME, reduce
+from docinspect.engine.workers import Job, parallel_map
+
+Thumbnails: TypeAlias = Callable[[Sequence[int]], list[Grey]]
+"""Reads the thumbnails of these rows. Any thread may call it."""
+
+_SHARES = (1, 0.7, 0.5)  # of its block's side, that a query may show
+_SHORTLIST = 40
+_LONGEST_SHORTLIST = 1000
+_NEIGHBOURS = 5
+_CHUNK = 2048
+
+
+def find_block(
+    query: Grey,
+    blocks: np.ndarray,
+    thumbnails: Thumbnails,
+    job: Job | None = None,
+    prepare: Callable[[Grey], Impression] = impression,
+) -> tuple[np.ndarray, dict[int, Alignment]]:
+    """Score each row of `blocks`, the collection's block descriptors, from 0 to 1.
+
+    Verified rows score `SAME_BLOCK` or more and the rest less. Also returns each verified row's
+    alignment, from its thumbnail's pixels to the query's. A caller with many queries can pass a
+    `prepare` that remembers its results.
+    """
+    job = job or Job()
+    likeness = _likeness(reduce(query), blocks)
+    scores = 0.5 * SAME_BLOCK * likeness
+    wanted = impression(query)
+    verified: dict[int, Alignment] = {}
+    order = np.argsort(-likeness, kind="stable")[:_LONGEST_SHORTLIST].tolist()
+    for start in range(0, len(order), _SHORTLIST):
+        job.check()
+        rows = order[start : start + _SHORTLIST]
+        found = parallel_map(lambda each: match(wanted, prepare(each)), thumbnails(rows))
+        for row, alignment in zip(rows, found, strict=True):
+            if alignment and alignment.same_block:
+                scores[row], verified[row] = alignment.score, alignment
+            elif alignment:
+                scores[row] += 0.5 * alignment.score
+        if verified.keys().isdisjoint(rows[_SHORTLIST // 2 :]):
+            break  # only a block that was printed very often needs a longer list
+    return scores, verified
+
+
+def group_blocks(
+    blocks: np.ndarray, thumbnails: Thumbnails, job: Job | None = None
+) -> list[list[int]]:
+    """Return the rows of each block that was printed more than once, largest group first."""
+    from scipy.cluster.hierarchy import DisjointSet
+
+    job = job or Job()
+    candidates: dict[int, set[int]] = {}
+    for pair in _neighbours(blocks, job):
+        candidates.setdefault(min(pair), set()).add(max(pair))
+
+    @lru_cache(512)
+    def read(row: int) -> Impression:
+        return impression(thumbnails([row])[0])
+
+    def twins(row: int) -> list[int]:
+        alignments = {other: match(read(row), read(other)) for other in candidates[row]}
+        return [other for other, found in alignments.items() if found and found.same_block]
+
+    rows = sorted(candidates)
+    groups = DisjointSet(range(len(blocks)))
+    for row, others in zip(rows, parallel_map(twins, rows, job), strict=True):
+        for other in others:
+            groups.merge(row, other)
+    repeated = (sorted(group) for group in groups.subsets() if len(group) > 1)
+    return sorted(repeated, key=lambda group: (-len(group), group))
+
+
+def _likeness(query: Grey, blocks: np.ndarray) -> np.ndarray:
+    """Each row's best likeness, from 0 to 1, to the query in any turn, whole or as a fragment."""
+    probes = np.stack(
+        [
+            describe(np.ascontiguousarray(np.rot90(query, turns)), round(share * FRAME)).block
+            for turns in range(4)
+            for share in _SHARES
+        ]
+    )
+    likeness = np.empty(len(blocks), np.float32)
+    for start in range(0, len(blocks), _CHUNK):
+        chunk = slice(start, start + _CHUNK)
+        likeness[chunk] = (probes @ blocks[chunk].astype(np.float32).T).max(axis=0)
+    return np.clip((1 + likeness) / 2, 0, 1)
+
+
+def _neighbours(blocks: np.ndarray, job: Job) -> Iterator[tuple[int, int]]:
+    """Pair each row with those most like it."""
+    blocks = blocks.astype(np.float32)
+    count = min(_NEIGHBOURS + 1, len(blocks))
+    for start in range(0, len(blocks), 256):
+        job.report(start, len(blocks))
+        for row, likeness in enumerate(blocks[start : start + 256] @ blocks.T, start):
+            nearest = np.argpartition(likeness, -count)[-count:].tolist()
+            yield from ((row, other) for other in nearest if other != row)

@@ -1,0 +1,1 @@
+"""A collection: its catalogue in memory, its edits, and its HDF5 file."""

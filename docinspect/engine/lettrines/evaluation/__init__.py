@@ -1,0 +1,1 @@
+"""Measuring the rankings against known labels."""

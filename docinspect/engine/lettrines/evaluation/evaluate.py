@@ -1,0 +1,137 @@
+"""How well each ranking recognises a collection's labels, and the cut t that does it best."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from docinspect.engine.errors import DocinspectError, FileError
+from docinspect.engine.i18n import tr
+from docinspect.engine.io.tables import read_table
+from docinspect.engine.lettrines.collection.catalogue import Catalogue, Settings
+from docinspect.engine.lettrines.collection.collection import Collection
+from docinspect.engine.lettrines.collection.edits import Edit, apply
+from docinspect.engine.lettrines.evaluation.knn import held_out_votes, recognition_rates
+from docinspect.engine.lettrines.evaluation.metrics import Retrieval, retrieval, same, strangers
+from docinspect.engine.lettrines.exchange.label_tables import import_labels
+from docinspect.engine.lettrines.indexing.indexer import index
+from docinspect.engine.lettrines.search.rankings import RANKINGS, Scope
+from docinspect.engine.lettrines.zipf.tfidf import FORMULAS, PatternIndex
+from docinspect.engine.workers import Job, parallel_map
+
+MOST_IMAGES = 2_000
+"""Beyond this many labelled images, a seeded sample of them is scored."""
+CUTS = tuple(step / 20 for step in range(1, 20))
+VOTERS = 5
+
+_SLOW = "block"  # a second a query: it is asked only where there is a twin to find
+
+
+@dataclass(frozen=True)
+class Figures:
+    rates: list[list[float]]
+    """See `recognition_rates`."""
+    confusion: list[list[int]]
+    """Counts by true style, then by the vote of the `VOTERS` nearest from other books."""
+    style: Retrieval | None
+    book: Retrieval | None
+    block: Retrieval | None
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    styles: dict[str, int]
+    """How many images have each, in the order of the tables' rows."""
+    rankings: dict[str, Figures]
+    block: Retrieval | None
+    """How the `block` ranking finds the twins that the `block` column names."""
+
+
+def evaluate(
+    collection: Collection, job: Job | None = None, by: Sequence[str] = tuple(RANKINGS)
+) -> Evaluation:
+    job, catalogue = job or Job(), collection.catalogue
+    rows, styles, classes, books = _labelled(catalogue)
+    blocks = catalogue.column("block").at(rows)
+    among = np.isin(np.arange(len(catalogue)), rows)
+    scope = Scope(collection, catalogue, among, Job())
+
+    def score_matrix(name: str, asking: np.ndarray) -> np.ndarray:
+        def scored(row: int) -> np.ndarray:
+            return RANKINGS[name].score(scope, collection.lettrine(row)).values[rows]
+
+        matrix = np.zeros((len(rows), len(rows)), np.float32)
+        matrix[asking] = list(parallel_map(scored, rows[asking].tolist(), job))
+        return matrix
+
+    def figures(scores: np.ndarray) -> Figures:
+        votes = held_out_votes(scores, classes, strangers(books), VOTERS)
+        confusion = np.zeros((len(styles), len(styles)), int)
+        np.add.at(confusion, (classes[votes >= 0], votes[votes >= 0]), 1)
+        return Figures(
+            recognition_rates(scores, classes).tolist(),
+            confusion.tolist(),
+            retrieval(scores, styles[classes], books),
+            retrieval(scores, books),
+            retrieval(scores, blocks),
+        )
+
+    twins = same(blocks).sum(axis=1) > 1
+    if "zipf" in by:  # build it here, where it can be cancelled
+        collection.idf_cache.index(catalogue, catalogue.settings.cut, job)
+    return Evaluation(
+        dict(zip(styles, np.bincount(classes).tolist(), strict=True)),
+        {name: figures(score_matrix(name, among[rows])) for name in by if name != _SLOW},
+        retrieval(score_matrix(_SLOW, twins), blocks) if _SLOW in by and twins.any() else None,
+    )
+
+
+def learn_cut(collection: Collection, job: Job | None = None) -> tuple[float, dict[float, float]]:
+    """Return the best t, and each t's recognition rate with one book (or image) left out."""
+    job, catalogue = job or Job(), collection.catalogue
+    rows, _, classes, books = _labelled(catalogue)
+    idf, patterns = collection.idf_cache.idf(catalogue, job), list(collection.patterns(rows))
+    score, allowed = FORMULAS[catalogue.settings.formula].score, strangers(books)
+    rates = {}
+    for step, cut in enumerate(CUTS):
+        pattern_index, scores = PatternIndex.build(patterns, idf, cut), []
+        for done, query in enumerate(patterns, start=step * len(rows)):
+            job.report(done, len(CUTS) * len(rows))
+            scores.append(score(pattern_index.compare(query)))
+        rates[cut] = float(
+            np.mean(held_out_votes(np.array(scores), classes, allowed, VOTERS) == classes)
+        )
+    return max(rates, key=rates.__getitem__), rates
+
+
+@contextmanager
+def collection_of(
+    table: Path, settings: Settings, job: Job
+) -> Iterator[tuple[Collection, Sequence[FileError]]]:
+    """Index and label the files that a table lists, in a collection that is not kept."""
+    files = [
+        row.cells["file"].replace("\\", "/") for row in read_table(table, ["file", "style"]).rows
+    ]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Collection(Path(folder, "table.h5"), create=True) as collection,
+    ):
+        apply(collection, Edit(settings=settings))
+        report = index(collection, [table.parent / file for file in files if file], job)
+        import_labels(collection, table)
+        yield collection, report.problems
+
+
+def _labelled(catalogue: Catalogue) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The rows to score, the styles' names, and each row's style number and book."""
+    rows = catalogue.labelled()
+    if len(rows) > MOST_IMAGES:
+        rows = np.sort(np.random.default_rng(0).choice(rows, MOST_IMAGES, replace=False))
+    styles, classes = np.unique(catalogue.column("style").at(rows), return_inverse=True)
+    if (np.bincount(classes) >= 2).sum() < 2:
+        raise DocinspectError(tr("Label at least two lettrines in each of two styles first."))
+    books = catalogue.column("book").at(rows)
+    return rows, styles, classes, books if len(set(books)) > 1 else np.full(len(rows), "", object)

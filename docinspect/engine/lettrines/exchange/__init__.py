@@ -1,0 +1,1 @@
+"""Data that enters or leaves a collection: label tables, plates and images."""

@@ -1,0 +1,1 @@
+"""What is computed from one image: its thumbnail, patterns and descriptors."""

@@ -1,0 +1,68 @@
+"""Describe a lettrine by one small network. A descriptor depends on its own image alone."""
+
+import hashlib
+import io
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from docinspect.engine.io.images import Grey
+from docinspect.engine.lettrines.features.pooling import feature_groups
+from docinspect.engine.lettrines.features.preprocess import FRAME, frame, signal
+from docinspect.engine.networks import model_bytes, run_network
+
+TRUNK_FILE, HEADS_FILE = "lettrines.onnx", "lettrines.npz"
+MODEL_VERSION = hashlib.sha256(model_bytes(TRUNK_FILE) + model_bytes(HEADS_FILE)).hexdigest()[:12]
+STYLES = ("hatched", "white", "crible", "black", "plain", "other")
+
+_LOOK_IN_STYLE = 128 - len(STYLES)  # dimensions
+
+
+@dataclass(frozen=True)
+class Descriptors:
+    """Vectors of float32. The first three have unit length and are compared by dot product."""
+
+    style: np.ndarray
+    look: np.ndarray
+    block: np.ndarray
+    """Changes little when a block is worn, turned or seen in part."""
+    chances: np.ndarray
+    """The probability of each of `STYLES`."""
+
+
+@dataclass(frozen=True)
+class Heads:
+    """Affine maps from the `feature_groups`, end to end. The last row of each is its offset."""
+
+    style: np.ndarray
+    look: np.ndarray
+    block: np.ndarray
+
+    def describe(self, features: np.ndarray) -> Descriptors:
+        """Describe one picture by its features, or several by a row each."""
+        logits, look, block = (
+            features @ head[:-1] + head[-1] for head in (self.style, self.look, self.block)
+        )
+        odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+        chances = odds / odds.sum(axis=-1, keepdims=True)
+        # Two images score their chance of sharing a style. Where that is in doubt, look decides.
+        doubt = np.sqrt(np.maximum(1 - (chances * chances).sum(axis=-1, keepdims=True), 1e-3))
+        style = np.concatenate([chances, doubt * unit(look[..., :_LOOK_IN_STYLE])], axis=-1)
+        return Descriptors(unit(style), unit(look), unit(block), chances)
+
+
+def describe(thumbnail: Grey, side: int = FRAME) -> Descriptors:
+    """Describe a picture. A smaller `side` sees it as a part of some larger one."""
+    picture = frame(thumbnail, side)
+    (cells,) = run_network(TRUNK_FILE, signal(picture)[None, None], "cells")
+    return _heads().describe(np.concatenate([*feature_groups(picture, cells[0]).values()]))
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+@cache
+def _heads() -> Heads:
+    return Heads(**np.load(io.BytesIO(model_bytes(HEADS_FILE))))

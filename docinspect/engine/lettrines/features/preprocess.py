@@ -1,0 +1,67 @@
+"""Bring any scan to one size and contrast, so that paper, margins and resolution do not count."""
+
+import math
+
+import cv2
+import numpy as np
+
+from docinspect.engine.io.images import Grey, Pixels, shrink
+
+SIDE = 256
+"""Thumbnails have about the area of this square."""
+FRAME = 224
+"""Likewise, the pictures that the network sees."""
+
+_LONGEST = 4 * SIDE
+STRIDE = 16
+"""The side of the cells that the network describes."""
+_LEAST_CONTRAST = 24  # grey levels; anything fainter is the grain of blank paper
+_STRAY_INK = 0.002  # the share of the ink that trimming may cut from each side
+
+
+def reduce(pixels: Pixels) -> Pixels:
+    """Make a thumbnail. It goes by area, so that long headpieces keep detail. Never enlarges."""
+    short, long = sorted(pixels.shape[:2])
+    return shrink(pixels, min(_LONGEST, round(SIDE * math.sqrt(long / short))))
+
+
+def stretch(grey: Grey) -> Grey:
+    """Make the ink black and the paper white."""
+    counts = cv2.calcHist([grey], [0], None, [256], [0, 256]).ravel()
+    ink, paper = _quantiles(counts, 0.01, 0.95)
+    contrast = max(paper - ink, _LEAST_CONTRAST)
+    levels = 255 + (np.arange(256) - paper) * 255 / contrast
+    return cv2.LUT(grey, levels.clip(0, 255).astype(np.uint8))
+
+
+def ink_box(grey: Grey) -> tuple[slice, slice]:
+    """Return the rows and columns inside the blank margins."""
+    ink = (stretch(grey) < 128).view(np.uint8)
+    if not ink.any():
+        return slice(0, grey.shape[0]), slice(0, grey.shape[1])
+    (top, bottom), (left, right) = (
+        _quantiles(ink.sum(axis, np.int32), _STRAY_INK, 1 - _STRAY_INK) for axis in (1, 0)
+    )
+    return slice(top, bottom + 1), slice(left, right + 1)
+
+
+def frame(grey: Grey, side: int = FRAME) -> Grey:
+    """Trim, stretch and resize a picture to about the area of a square, keeping its shape."""
+    grey = stretch(grey[ink_box(grey)])
+    height, width = grey.shape
+    elongation = np.clip(math.sqrt(width / height), 0.25, 4)
+    columns, rows = (STRIDE * round(side / STRIDE * each) for each in (elongation, 1 / elongation))
+    much_larger = grey.size > 1.5 * rows * columns
+    return cv2.resize(
+        grey, (columns, rows), interpolation=cv2.INTER_AREA if much_larger else cv2.INTER_CUBIC
+    )
+
+
+def signal(pictures: Grey) -> np.ndarray:
+    """Scale framed pictures as the network takes them: ink is -2 and paper is 2."""
+    return pictures * np.float32(4 / 255) - np.float32(2)
+
+
+def _quantiles(counts: np.ndarray, low: float, high: float) -> list[int]:
+    running = counts.cumsum()
+    return np.searchsorted(running, [low * running[-1], high * running[-1]]).tolist()

@@ -1,0 +1,1 @@
+"""Ranking, filtering and sorting a collection's lettrines."""

@@ -1,0 +1,1 @@
+"""Coustaty and Ogier's method: 3x3 patterns, their Zipf curve and their TF-IDF weights."""

@@ -1,0 +1,1 @@
+"""What the Capture quality tab's menus, buttons and keys do."""

@@ -1,0 +1,1 @@
+"""The Capture quality tab's state: the open batch and what is shown of it."""

@@ -1,0 +1,1 @@
+"""The parts of the Capture quality tab's main screen."""

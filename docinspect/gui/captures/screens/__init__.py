@@ -1,0 +1,1 @@
+"""Screens that take over the Capture quality tab for one task."""

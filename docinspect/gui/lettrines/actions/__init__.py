@@ -1,0 +1,1 @@
+"""What the Lettrines tab's menus, buttons and keys do."""

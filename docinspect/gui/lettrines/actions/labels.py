@@ -1,0 +1,219 @@
+"""The actions that edit the selected lettrines."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
+
+from docinspect.engine.errors import DocinspectError
+from docinspect.engine.i18n import number, tr, tr_count
+from docinspect.engine.lettrines.collection.catalogue import Catalogue, typed_dpi
+from docinspect.engine.lettrines.collection.edits import (
+    Edit,
+    labelling,
+    labelling_all,
+    own_column,
+)
+from docinspect.engine.lettrines.exchange.label_tables import labels_from_subfolders
+from docinspect.engine.lettrines.search.facets import BuiltIn, rows_in_folder
+from docinspect.engine.lettrines.styles.suggestions import style_named, style_title
+from docinspect.gui.lettrines.browser.browser import CollectionBrowser
+from docinspect.gui.lettrines.inspector.label_form import LabelForm
+from docinspect.gui.lettrines.model.column_titles import column_title
+from docinspect.gui.lettrines.model.document import CollectionDocument
+from docinspect.gui.tab import Tab
+from docinspect.gui.widgets.parts import Action
+
+_STYLE_KEYS = "123456789"
+
+
+class LabelActions:
+    def __init__(self, tab: Tab, document: CollectionDocument, browser: CollectionBrowser) -> None:
+        self._tab, self._document, self._browser, self._grid = tab, document, browser, browser.grid
+        grid = browser.grid
+        self.confirm = Action(
+            grid,
+            tr("Confirm"),
+            self._confirm,
+            keys="Space",
+            icon="check",
+            tip=tr("Confirm the suggested style, and go on"),
+            local=True,
+        )
+        self.remove = Action(
+            grid,
+            tr("&Remove from the collection"),
+            lambda: self._remove(grid.selection, True),
+            keys="Del",
+            local=True,
+        )
+        self.restore = Action(
+            grid, tr("Restore to the collection"), lambda: self._remove(grid.selection, False)
+        )
+        self.add_column = Action(browser, tr("Add a column…"), self._add_column, icon="plus")
+        self.form = LabelForm(self.confirm, self.add_column)
+        self.type_labels = Action(browser, tr("&Type labels"), self._type_labels, keys="F2")
+        self.styles = QMenu(tr("Set the &style"), browser)
+        self._style_actions = [
+            Action(grid, "", partial(self._set_style, n), keys=key, local=True)
+            for n, key in enumerate(_STYLE_KEYS)
+        ]
+        self.styles.addActions(self._style_actions)
+        self.styles.addSeparator()
+        self.styles.addAction(
+            Action(
+                grid,
+                tr("No style"),
+                lambda: self.label(grid.selection, "style", ""),
+                keys="0",
+                local=True,
+            )
+        )
+        self.styles.addAction(Action(browser, tr("New style…"), self._add_style))
+        self.subfolders = QMenu(tr("Use subfolder names as"), browser)
+        for name in ("style", "letter", "book", "printer"):
+            self.subfolders.addAction(
+                Action(browser, column_title(name), partial(self._from_subfolders, name))
+            )
+
+        self.form.typed.connect(self.label)
+        self.form.finished.connect(grid.setFocus)
+        grid.letter_typed.connect(lambda letter: self.label(grid.selection, "letter", letter))
+        browser.facets.customContextMenuRequested.connect(self._offer_folder_removal)
+        document.view_changed.connect(self._name_styles)
+        document.closing.connect(self.form.forget)
+
+    def label(self, rows: np.ndarray, column: str, text: str) -> None:
+        if column == "dpi" and text.strip() and not typed_dpi(text):
+            self._tab.notice.warn(tr("A resolution is a number of dots per inch, such as 300."))
+            self._document.refresh()
+        elif len(rows):
+            self._edit(
+                tr("Label"),
+                rows,
+                lambda catalogue: labelling_all(catalogue, rows.tolist(), column, text),
+            )
+            self._tell_of_many(
+                rows,
+                tr(
+                    "{column} was changed on {n} lettrines.",
+                    column=column_title(column),
+                    n=number(len(rows)),
+                ),
+            )
+
+    def _edit(self, title: str, rows: np.ndarray, make: Callable[[Catalogue], Edit]) -> None:
+        self._document.edit(title, make, int(rows[0]))
+
+    def _tell_of_many(self, rows: np.ndarray, news: str) -> None:
+        """Some of them may be out of sight."""
+        if len(rows) > 1 and self._document.file and self._document.file.writable:
+            self._tab.offer_undo(news)
+
+    def _type_labels(self) -> None:
+        self._browser.inspector.pages.setCurrentIndex(0)
+        self.form.edit("style")
+
+    def _set_style(self, place: int) -> None:
+        if view := self._document.view:
+            self.label(self._grid.selection, "style", view.styles[place])
+
+    def _confirm(self) -> None:
+        if (view := self._document.view) and len(rows := self._grid.selection):
+            guessed = rows[~view.suggestions.confirmed[rows]]
+
+            def confirming(catalogue: Catalogue) -> Edit:
+                styles = dict(
+                    zip(guessed.tolist(), view.suggestions.styles.at(guessed), strict=True)
+                )
+                return labelling(
+                    catalogue,
+                    {
+                        "style": {
+                            row: style
+                            for row, style in styles.items()
+                            if not catalogue.column("style")[row]
+                        }
+                    },
+                )
+
+            if len(guessed):
+                self._edit(tr("Confirm"), guessed, confirming)
+                self._tell_of_many(
+                    guessed, tr("{n} suggestions were confirmed.", n=number(len(guessed)))
+                )
+            if len(rows) == 1:  # several stay selected, for their other labels
+                self._grid.go_on()
+
+    def _remove(self, rows: np.ndarray, removed: bool) -> None:
+        if len(rows):
+            self._edit(
+                tr("Remove") if removed else tr("Restore"),
+                rows,
+                lambda _: Edit(removed=dict.fromkeys(rows.tolist(), removed)),
+            )
+            if removed and self._document.file and self._document.file.writable:
+                self._tab.offer_undo(
+                    tr_count(
+                        "{n} lettrine was removed. Its file is untouched.",
+                        "{n} lettrines were removed. Their files are untouched.",
+                        len(rows),
+                    )
+                )
+
+    def _offer_folder_removal(self, point: QPoint) -> None:
+        facets, view = self._browser.facets, self._document.view
+        place = facets.value_of(facets.itemAt(point))
+        if view and place and place[0] == BuiltIn.FOLDER:
+            rows = np.flatnonzero(
+                rows_in_folder(view.catalogue, {place[1]}) & view.catalogue.sources.present
+            )
+            menu = QMenu(facets)
+            menu.addAction(
+                tr("Remove this folder from the collection"), lambda: self._remove(rows, True)
+            )
+            menu.aboutToHide.connect(menu.deleteLater)
+            menu.popup(facets.viewport().mapToGlobal(point))
+
+    def _from_subfolders(self, column: str) -> None:
+        rows = self._grid.selection if len(self._grid.selection) else self._grid.rows
+        self._document.edit(
+            tr("Label"), lambda catalogue: labels_from_subfolders(catalogue, column, rows.tolist())
+        )
+
+    def _name_styles(self) -> None:
+        styles = self._document.view.styles if self._document.view else []
+        for place, action in enumerate(self._style_actions):
+            action.setVisible(place < len(styles))
+            action.setText(
+                style_title(styles[place]).replace("&", "&&") if place < len(styles) else ""
+            )
+
+    def _add_style(self) -> None:
+        name, rows = (
+            style_named(_asked(self._browser, tr("New style"))),
+            self._grid.selection.tolist(),
+        )
+
+        def adding(catalogue: Catalogue) -> Edit:
+            settings = replace(catalogue.settings, styles=(*catalogue.settings.styles, name))
+            return replace(labelling_all(catalogue, rows, "style", name), settings=settings)
+
+        if name:
+            self._document.edit(tr("New style"), adding)
+
+    def _add_column(self) -> None:
+        name = _asked(self._browser, tr("New column"))
+        if name and self._document.view:
+            try:
+                self.form.edit(own_column(self._document.view.catalogue, name))
+            except DocinspectError as error:
+                self._tab.notice.warn(str(error))
+
+
+def _asked(parent: QWidget, title: str) -> str:
+    name, accepted = QInputDialog.getText(parent, title, tr("Name:"))
+    return name.strip() if accepted else ""

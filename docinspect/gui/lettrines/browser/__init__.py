@@ -1,0 +1,1 @@
+"""The views of a collection, with their filters and the query bar."""

@@ -1,0 +1,100 @@
+"""The line above the grid: the query's examples and ranking, or the order of browsing."""
+
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
+
+from docinspect.engine.i18n import tr
+from docinspect.engine.lettrines.search.rankings import RANKINGS
+from docinspect.engine.lettrines.search.sorting import ORDERS
+from docinspect.gui import theme
+from docinspect.gui.lettrines.model.query import Query, QueryImage
+from docinspect.gui.lettrines.model.view_state import Request
+from docinspect.gui.widgets.parts import Choice, Hint, Label, Switch, panel, row, tool, tooltip
+
+_CHIP = 44
+_MOST_CHIPS = 5
+
+
+class QueryBar(QWidget):
+    example_dropped = Signal(object)
+
+    def __init__(self, back: QAction, forward: QAction, clear: QAction) -> None:
+        super().__init__()
+        self.ranking = Switch(
+            tr("Find by"),
+            {key: (tr(each.title), tr(each.question)) for key, each in RANKINGS.items()},
+        )
+        self.order = Choice(tr("Order"), {key: tr(each.title) for key, each in ORDERS.items()})
+        self._query = Query()
+        self._chips = row(gap=2)
+        self._question = Hint()
+        hint = Hint()
+        hint.setText(tr("To search, drop an image here or double-click a lettrine."))
+        self._browsing = panel(row(self.order, hint, grow=hint))
+        self._searching = panel(
+            row(
+                self._chips,
+                Label(tr("Find by")),
+                self.ranking,
+                self._question,
+                tool(clear),
+                grow=self._question,
+            )
+        )
+        modes = row(self._browsing, self._searching)
+        self.setLayout(
+            row(tool(back, text=False), tool(forward, text=False), modes, gap=2, grow=modes)
+        )
+        self.setFixedHeight(_CHIP + 8)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.show_request(Request())
+
+    def show_request(self, request: Request) -> None:
+        self._browsing.setVisible(not request.query.like)
+        self._searching.setVisible(bool(request.query.like))
+        self.order.set_key(request.order)
+        self.ranking.set_key(request.ranking)
+        self._question.setText(tr(RANKINGS[request.ranking].question))
+        if request.query == self._query:
+            return
+        self._query = query = request.query
+        while (item := self._chips.takeAt(0)) and (chip := item.widget()):
+            chip.hide()
+            chip.deleteLater()
+        examples = [*query.like, *query.unlike]
+        for example in examples[-_MOST_CHIPS:]:
+            self._chips.addWidget(self._chip(example, example in query.like, len(examples) > 1))
+        if len(examples) > _MOST_CHIPS:
+            self._chips.addWidget(Label(f"+{len(examples) - _MOST_CHIPS}"))
+
+    def _chip(self, example: QueryImage, liked: bool, marked: bool) -> QToolButton:
+        side = 2 * _CHIP
+        picture = QPixmap(side, side)
+        picture.fill(Qt.GlobalColor.transparent)
+        target = QRect(
+            picture.rect().topLeft(),
+            example.thumbnail.size().scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio),
+        )
+        target.moveCenter(picture.rect().center())
+        with QPainter(picture) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(target, example.thumbnail)
+            if marked:
+                corner = QRect(side - 36, side - 36, 36, 36)
+                painter.fillRect(corner, self.palette().window())
+                theme.icon(*(("plus-thick", "good") if liked else ("minus-thick", "bad"))).paint(
+                    painter, corner
+                )
+        words = (
+            tr("Like {name}", name=example.name)
+            if liked
+            else tr("Unlike {name}", name=example.name)
+        )
+        chip = QToolButton(autoRaise=True)
+        chip.setIcon(QIcon(picture))
+        chip.setIconSize(QSize(_CHIP, _CHIP))
+        chip.setAccessibleName(words)
+        chip.setToolTip(tooltip(words + "\n" + tr("Click to take it out of the query.")))
+        chip.clicked.connect(lambda: self.example_dropped.emit(example))
+        return chip

@@ -1,0 +1,1 @@
+"""The side panel of the selected lettrine: its picture, labels and curves."""

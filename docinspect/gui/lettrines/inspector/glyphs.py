@@ -1,0 +1,70 @@
+"""The patterns that an image keeps, drawn as 3x3 glyphs."""
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
+
+from docinspect.engine.i18n import tr
+from docinspect.engine.lettrines.zipf.patterns import glyph
+from docinspect.gui.widgets.picture import to_image
+
+_MOST = 200
+_CELL = 7
+_LEVELS = np.array([0, 140, 255], np.uint8)
+
+
+class Glyphs(QListWidget):
+    lit = Signal(object)
+    """The pattern to light up, or None."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._patterns: list[int] = []
+        self.setAccessibleName(tr("Kept patterns"))
+        self.setToolTip(tr("Click a pattern to light up where it occurs."))
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setUniformItemSizes(True)
+        self.setIconSize(QSize(3 * _CELL + 2, 3 * _CELL + 2))
+        self.setFixedHeight(2 * (3 * _CELL + 8) + 4)
+        self.itemSelectionChanged.connect(lambda: self.lit.emit(self.pattern))
+
+    @property
+    def pattern(self) -> int | None:
+        return self._patterns[self.currentRow()] if self.selectedItems() else None
+
+    def show_patterns(self, patterns: np.ndarray) -> None:
+        """Show the weightiest first. Those shown already stay, so dragging the cut is cheap."""
+        wanted, lit = patterns[:_MOST].tolist(), self.pattern
+        same = next(
+            (
+                n
+                for n, pair in enumerate(zip(wanted, self._patterns, strict=False))
+                if pair[0] != pair[1]
+            ),
+            len(wanted),
+        )
+        with QSignalBlocker(self):
+            while self.count() > same:
+                self.takeItem(self.count() - 1)
+            for pattern in wanted[self.count() :]:
+                self.addItem(_item(pattern))
+            self._patterns = wanted
+            self.setCurrentRow(wanted.index(lit) if lit in wanted else -1)
+            if lit not in wanted:
+                self.clearSelection()
+        if lit != self.pattern:
+            self.lit.emit(self.pattern)
+
+
+def _item(pattern: int) -> QListWidgetItem:
+    cells = _LEVELS[glyph(pattern)].repeat(2 * _CELL, 0).repeat(2 * _CELL, 1)
+    picture = QPixmap.fromImage(to_image(np.pad(cells, 2, constant_values=175)))
+    icon = QIcon(picture)
+    icon.addPixmap(picture, QIcon.Mode.Selected)
+    item = QListWidgetItem(icon, "")
+    item.setSizeHint(QSize(3 * _CELL + 8, 3 * _CELL + 8))
+    item.setData(Qt.ItemDataRole.AccessibleTextRole, tr("Pattern {n}", n=pattern))
+    return item

@@ -1,0 +1,204 @@
+"""The right-hand side: the lettrine in view, large, with its labels or its curves."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSplitter, QTabWidget
+
+from docinspect.engine.i18n import tr, tr_count
+from docinspect.engine.io.images import Grey, to_grey
+from docinspect.engine.lettrines.exchange.plates import size_text
+from docinspect.engine.lettrines.search.curves import Curves, curves
+from docinspect.engine.lettrines.styles.suggestions import likeliest_style, suggestion_title
+from docinspect.engine.lettrines.zipf.patterns import occurrences
+from docinspect.engine.workers import Job
+from docinspect.gui import settings
+from docinspect.gui.lettrines.inspector.label_form import LabelForm
+from docinspect.gui.lettrines.model.document import CollectionDocument
+from docinspect.gui.lettrines.model.query import QueryImage
+from docinspect.gui.widgets.image_view import ImageView
+from docinspect.gui.widgets.parts import Line, column, panel, row, scrolled, tool
+from docinspect.gui.widgets.picture import Drawable, drawable
+
+if TYPE_CHECKING:
+    from docinspect.gui.lettrines.inspector.curves_panel import CurvesPanel
+
+_LIT = (255, 0, 170)
+
+
+@dataclass(frozen=True)
+class _Shown:
+    example: QueryImage
+    picture: Drawable
+    grey: Grey
+    is_full: bool
+
+
+class Inspector(QSplitter):
+    def __init__(self, document: CollectionDocument, form: LabelForm, tools: list[QAction]) -> None:
+        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self.image = ImageView(tr("The lettrine in view"))
+        self.name, self.facts = Line(bold=True), Line(tone="quiet")
+        self.pages = QTabWidget()
+        self.curves: CurvesPanel | None = None
+        self.named_curves: dict[str, Curves] = {}
+        self._document, self._form = document, form
+        self._subject: object = ()
+        self._curves_of: object = None
+        self._rows = np.empty(0, int)
+        self._shown: _Shown | None = None
+        self._curves_page = panel(column())
+        self.pages.addTab(scrolled(form), tr("Labels"))
+        self.pages.addTab(self._curves_page, tr("Curves and patterns"))
+        self.pages.currentChanged.connect(self._show_curves)
+        words = column(self.name, self.facts, gap=0)
+        self.addWidget(
+            panel(
+                column(
+                    self.image,
+                    row(words, *(tool(each, text=False) for each in tools), gap=2, grow=words),
+                    gap=4,
+                    grow=self.image,
+                )
+            )
+        )
+        self.addWidget(self.pages)
+        self.setSizes([300, 400])
+        self.setMinimumWidth(290)
+        settings.remember_splitter("inspector", self)
+
+    def show_selection(self, rows: np.ndarray, current: int | None) -> None:
+        """Show the current lettrine, or else the query."""
+        document, self._rows = self._document, rows
+        collection, view, like = document.file, document.view, document.request.query.like
+        if view:
+            self._form.show_rows(view, rows)
+        self.pages.setTabVisible(0, view is not None)
+        record = view.catalogue.sources.records[current] if view and current is not None else None
+        subject = (
+            like[:1]
+            if record is None
+            else (collection, current, record["thumbnail"][0], record["missing"])
+        )
+
+        def load(job: Job) -> _Shown:
+            example = (
+                QueryImage.of_row(collection, current)
+                if collection and current is not None
+                else like[0]
+            )
+            pixels, is_full = example.pixels(collection)
+            return _Shown(example, drawable(pixels), to_grey(pixels), is_full)
+
+        if subject == self._subject and subject:
+            self._show_facts()
+            self._show_curves()
+        elif subject:
+            document.runner.request_latest(self, load, self._show, self._show_nothing)
+        else:
+            document.runner.drop(self)
+            self._show_nothing(tr("Select a lettrine to see it large, and to label it."))
+        self._subject = subject
+
+    @property
+    def is_being_typed_in(self) -> bool:
+        return self._form.isAncestorOf(self.window().focusWidget() or self)
+
+    @property
+    def example(self) -> QueryImage | None:
+        return self._shown.example if self._shown else None
+
+    def turn_to_curves(self) -> None:
+        self.pages.setCurrentWidget(self._curves_page)
+
+    def _show(self, shown: _Shown) -> None:
+        self._shown = shown
+        self.image.show_image(shown.picture)
+        self._show_facts()
+        self._show_curves()
+        if self.curves:
+            self._light(self.curves.glyphs.pattern)
+
+    def _show_nothing(self, message: str) -> None:
+        self._shown = None
+        self.image.show_message(message)
+        self.name.clear()
+        self.facts.clear()
+        self._show_curves()
+
+    def _show_facts(self) -> None:
+        if self._shown is None:
+            return
+        example, view = self._shown.example, self._document.view
+        facts = [tr("{width} × {height} px", width=example.size[0], height=example.size[1])]
+        if view and example.row is not None and example.row < len(view.catalogue):
+            facts.append(size_text(view.catalogue, example.row))
+        else:
+            facts.append(suggestion_title(*likeliest_style(example.lettrine.descriptors.chances)))
+        if not self._shown.is_full:
+            facts.append(tr("file missing: thumbnail shown"))
+        many = tr_count("{n} selected", "{n} lettrines selected", len(self._rows))
+        self.name.setText(many if len(self._rows) > 1 else example.name)
+        self.facts.setText(" · ".join(filter(None, facts)))
+
+    def _show_curves(self) -> None:
+        if self.pages.currentWidget() is not self._curves_page or not (self.curves or self._shown):
+            return
+        document, curves_panel = self._document, self.curves or self._make_curves_panel()
+        examples = {tr("Query"): each for each in document.request.query.like[:1]}
+        if self.example and self.example not in examples.values():
+            examples[tr("Selected")] = self.example
+        collection = document.file
+
+        def show(found: dict[str, Curves]) -> None:
+            self.named_curves = {
+                f"{title}: {examples[title].name}": each for title, each in found.items()
+            }
+            curves_panel.show_curves(found)
+            curves_panel.show_cut(document.cut)
+
+        curves_panel.show_cut(document.cut)
+        if (
+            wanted := (examples, document.view and document.view.catalogue.sources)
+        ) != self._curves_of:
+            self._curves_of = wanted
+            document.runner.request_latest(
+                "curves",
+                lambda job: {
+                    title: curves(each.lettrine.patterns, collection, job)
+                    for title, each in examples.items()
+                },
+                show,
+            )
+
+    def _make_curves_panel(self) -> "CurvesPanel":
+        from docinspect.gui.lettrines.inspector.curves_panel import CurvesPanel
+
+        self.curves = CurvesPanel()
+        self.curves.cut_moved.connect(self._document.try_cut)
+        self.curves.cut_settled.connect(self._document.set_cut)
+        self.curves.glyphs.lit.connect(self._light)
+        if layout := self._curves_page.layout():
+            layout.addWidget(self.curves)
+        return self.curves
+
+    def _light(self, pattern: int | None) -> None:
+        if (shown := self._shown) is None:
+            return
+        levels = self._document.settings.levels
+
+        def lit(job: Job) -> Drawable:
+            if pattern is None:
+                return shown.picture
+            faded = np.dstack([shown.grey // 2 + 120] * 3)
+            faded[occurrences(shown.grey, pattern, levels)] = _LIT
+            return drawable(faded)
+
+        def show(picture: Drawable) -> None:
+            if shown is self._shown:
+                self.image.show_image(picture, keep_zoom=True)
+
+        self._document.runner.request_latest("lit", lit, show)

@@ -1,0 +1,109 @@
+"""The Lettrines tab's model: the open collection, what is asked of it, and the edits made to it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtGui import QUndoStack
+
+from docinspect.engine.i18n import tr
+from docinspect.engine.lettrines.collection.catalogue import Catalogue, Rows, Settings
+from docinspect.engine.lettrines.collection.collection import Collection
+from docinspect.engine.lettrines.collection.edits import Edit, apply
+from docinspect.engine.lettrines.features.extract import WHOLE, RelativeBox
+from docinspect.engine.workers import Job
+from docinspect.gui.document import Document
+from docinspect.gui.lettrines.model.query import History, Query, QueryImage
+from docinspect.gui.lettrines.model.view_state import CollectionViewState, Request, build_view_state
+from docinspect.gui.task_runner import TaskRunner
+
+MOST_EXAMPLES = 20
+
+
+class CollectionDocument(Document[Collection, Request, CollectionViewState]):
+    def __init__(self, runner: TaskRunner, undo_stack: QUndoStack) -> None:
+        super().__init__(runner, undo_stack, Request())
+        self.history = History()
+
+    @property
+    def settings(self) -> Settings:
+        return self.file.catalogue.settings if self.file else Settings()
+
+    @property
+    def cut(self) -> float:
+        return self.settings.cut if self.request.cut is None else self.request.cut
+
+    def start(self) -> None:
+        """A query from outside, made before there was a collection, is asked of the new one."""
+        query = self.request.query if self.view is None else Query()
+        self.history, self.view = History(query), None
+        self.request = Request(query, self.request.ranking)
+        self.change_request()
+
+    def viewer(self, collection: Collection) -> Callable[[Job], CollectionViewState]:
+        return partial(build_view_state, collection, self.request, self.view)
+
+    def visit(self, query: Query) -> None:
+        self.history.visit(query)
+        self.change_request(query=self.history.query)
+
+    def step(self, step: int) -> None:
+        self.history.step(step)
+        self.change_request(query=self.history.query)
+
+    def search_files(
+        self,
+        paths: Sequence[Path],
+        box: RelativeBox = WHOLE,
+        then: Callable[[], None] = lambda: None,
+    ) -> None:
+        def found(examples: list[QueryImage]) -> None:
+            self.visit(Query(tuple(examples)))
+            then()
+
+        levels = self.settings.levels
+        self.runner.request_latest(
+            "query", lambda job: [QueryImage.of_file(path, box, levels) for path in paths], found
+        )
+
+    def search_rows(self, rows: Rows, *, like: bool | None = None) -> None:
+        """Search with these lettrines, or add them to the query as wanted or unwanted examples."""
+
+        def found(examples: list[QueryImage]) -> None:
+            self.visit(
+                Query(tuple(examples))
+                if like is None
+                else self.request.query.refined(examples, like=like)
+            )
+
+        if (collection := self.file) and len(rows):
+            self.runner.request_latest(
+                "query",
+                lambda job: [
+                    QueryImage.of_row(collection, int(row)) for row in rows[:MOST_EXAMPLES]
+                ],
+                found,
+            )
+
+    def edit(self, title: str, make: Callable[[Catalogue], Edit], row: int | None = None) -> None:
+        if collection := self.file:
+            self.push(title, partial(apply, collection), lambda: make(collection.catalogue), row)
+
+    def edit_settings(self, title: str, **changes: Any) -> None:
+        self.edit(title, lambda catalogue: Edit(settings=replace(catalogue.settings, **changes)))
+
+    def try_cut(self, cut: float) -> None:
+        """The cut belongs to the paper's ranking, so moving it turns to that."""
+        self.change_request(
+            cut=cut, ranking="zipf" if self.request.query.like else self.request.ranking
+        )
+
+    def set_cut(self, cut: float) -> None:
+        self.try_cut(cut)
+        if self.file and self.file.writable:
+            self.edit_settings(tr("Move the cut"), cut=cut)
+            self.when_saved(
+                lambda: self.change_request(cut=None) if self.request.cut == cut else None
+            )

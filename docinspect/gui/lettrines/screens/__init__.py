@@ -1,0 +1,1 @@
+"""Screens that take over the Lettrines tab for one task."""

@@ -1,0 +1,138 @@
+"""The way between the GUI thread, which only draws, and the lanes, where all work is done."""
+
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from docinspect.engine.errors import DocinspectError
+from docinspect.engine.workers import Cancelled, Job, Lanes, Progress
+from docinspect.gui.gil import GilYielder
+
+Result = TypeVar("Result")
+
+
+def _ignore(*_: object) -> None:
+    pass
+
+
+class TaskRunner(QObject):
+    """Every callback is called on the GUI thread. None is called once the bridge has stopped."""
+
+    failed = Signal(str)
+    job_started = Signal(object, str)
+    job_progressed = Signal(object, object)
+    job_ended = Signal(object)
+    _posted = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._lanes = Lanes()
+        self._gil = GilYielder(self)
+        self._topics: dict[Hashable, Job] = {}
+        self._unfinished = 0
+        self._stopped = False
+        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def idle(self) -> bool:
+        return not self._unfinished
+
+    def post(self, callback: Callable[[], None]) -> None:
+        """Call back on the GUI thread, from any thread."""
+        self._posted.emit(callback)
+
+    def request_latest(
+        self,
+        topic: Hashable,
+        work: Callable[[Job], Result],
+        then: Callable[[Result], object],
+        failed: Callable[[str], None] | None = None,
+    ) -> None:
+        """Get what the user is waiting for. Only the newest request on a topic is answered."""
+        if self._stopped:
+            return
+        self.drop(topic)
+        self._topics[topic] = job = Job(yield_to_gui=self._gil.yield_to_gui)
+
+        def finish(future: Future[Result]) -> None:
+            if self._topics.get(topic) is job:
+                del self._topics[topic]
+                self._deliver(future, then, failed)
+
+        self._follow(self._lanes.ask(work, job), finish)
+
+    def is_pending(self, topic: Hashable) -> bool:
+        return topic in self._topics
+
+    def drop(self, topic: Hashable) -> None:
+        if topic in self._topics:
+            self._topics.pop(topic).cancel()
+
+    def start_job(
+        self,
+        title: str,
+        work: Callable[[Job], Result],
+        then: Callable[[Result], object] = _ignore,
+        ended: Callable[[], None] = _ignore,
+    ) -> Job:
+        """Start a long job, shown with its progress. `ended` follows however it ends."""
+
+        def progressed(progress: Progress) -> None:
+            self.post(lambda: self.job_progressed.emit(job, progress))
+
+        def finish(future: Future[Result]) -> None:
+            self.job_ended.emit(job)
+            ended()
+            self._deliver(future, then)
+
+        job = Job(progressed, self._gil.yield_to_gui)
+        if not self._stopped:
+            self.job_started.emit(job, title)
+            self._follow(self._lanes.run(work, job), finish)
+        return job
+
+    def queue_write(
+        self,
+        work: Callable[[], Result],
+        then: Callable[[Result], object] = _ignore,
+        failed: Callable[[str], None] | None = None,
+    ) -> None:
+        """Save in order. A save that has been asked for is made, even if the window closes."""
+        if not self._stopped:
+            self._follow(self._lanes.save(work), lambda future: self._deliver(future, then, failed))
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._lanes.stop()
+
+    def _follow(self, future: Future[Result], finish: Callable[[Future[Result]], None]) -> None:
+        def count_and_finish(done: Future[Result]) -> None:
+            self._unfinished -= 1
+            finish(done)
+
+        self._unfinished += 1
+        # To close over `future` would make a cycle, which would keep its result for minutes.
+        future.add_done_callback(lambda done: self.post(partial(count_and_finish, done)))
+
+    def _deliver(
+        self,
+        future: Future[Result],
+        then: Callable[[Result], object],
+        failed: Callable[[str], None] | None = None,
+    ) -> None:
+        error = future.exception()
+        if error is None:
+            then(future.result())
+        elif isinstance(error, Cancelled):
+            error.__traceback__ = None  # its frames hold all that the work held
+        elif isinstance(error, DocinspectError):
+            (failed or self.failed.emit)(str(error))
+        else:
+            raise error
+
+    def _call(self, callback: Callable[[], None]) -> None:
+        if not self._stopped:
+            callback()

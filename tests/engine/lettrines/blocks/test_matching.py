@@ -1,0 +1,103 @@
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from docinspect.engine.io.images import to_grey
+from docinspect.engine.lettrines.blocks.alignment import align
+from docinspect.engine.lettrines.blocks.matching import find_block, group_blocks
+from docinspect.engine.workers import Cancelled, Job
+from docinspect.samples.woodcuts import SIDE, Manner, cut_block, print_block
+
+
+def cut(seed):
+    return cut_block(Manner("black"), "R", np.random.default_rng(seed))
+
+
+def printed(block, **state):
+    return to_grey(print_block(block, np.random.default_rng(len(state)), (230, 220, 200), **state))
+
+
+@pytest.fixture(scope="module")
+def shelf(sampled, sampled_thumbnails, sampled_descriptors):
+    """Every sixth sample and all that were printed twice: blocks' names, vectors and a reader."""
+    names = [sample.block for sample in sampled]
+    kept = [row for row, name in enumerate(names) if row % 6 == 0 or names.count(name) > 1]
+    vectors = np.array([sampled_descriptors[row].block for row in kept], np.float16)
+    pictures = [sampled_thumbnails[row] for row in kept]
+    return [names[row] for row in kept], vectors, lambda rows: [pictures[row] for row in rows]
+
+
+@settings(max_examples=8)
+@given(st.floats(-180, 180), st.floats(0.4, 1.3))
+def test_an_alignment_undoes_any_turn_and_scale(angle, scale):
+    original = printed(cut(1))
+    moved = cv2.getRotationMatrix2D((SIDE / 2, SIDE / 2), angle, scale)
+    moved[:, 2] += 200
+    found = align(original, cv2.warpAffine(original, moved, (800, 800), borderValue=210))
+    corners = np.array([[[40.0, 40], [360, 40], [200, 360]]])
+    assert found.same_block
+    assert cv2.transform(cv2.transform(corners, moved), found.matrix) == pytest.approx(
+        corners, abs=2.5
+    )
+
+
+@pytest.mark.parametrize("inking", [-1, 1])
+def test_a_worn_block_is_the_same_however_it_is_inked(inking):
+    assert align(printed(cut(1)), printed(cut(1), wear=1, inking=inking)).same_block
+
+
+def test_a_copy_cut_by_eye_aligns_but_is_another_block():
+    slips = np.random.default_rng(0).normal(0, 4, (16, 16, 2)).astype(np.float32)
+    places = np.dstack(np.meshgrid(*[np.arange(SIDE, dtype=np.float32)] * 2))
+    places += cv2.resize(slips, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC)
+    copy = cv2.remap(cut(1), places, None, cv2.INTER_LINEAR, borderValue=255)
+    found = align(printed(cut(1)), printed(copy))
+    assert not found.same_block
+    assert found.matrix[:, :2] == pytest.approx(np.eye(2), abs=0.06)
+
+
+def test_the_same_letter_and_frame_around_other_foliage_is_another_block():
+    found = align(printed(cut(1)), printed(cut(2)))
+    assert found is None or not found.same_block
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 5000), (5000, 1), (64, 64)])
+def test_a_blank_picture_aligns_with_nothing(shape):
+    blank = np.full(shape, 128, np.uint8)
+    assert align(blank, blank) is None
+    assert align(printed(cut(1)), blank) is None
+
+
+def test_a_turned_fragment_finds_both_impressions_of_its_block_and_no_other(sampled, shelf):
+    names, vectors, thumbnails = shelf
+    whole = next(to_grey(sample.pixels) for sample in sampled if sample.stem == "hours-S")
+    scores, verified = find_block(np.rot90(whole[30:250, 150:380]), vectors, thumbnails)
+    twins = {row for row, name in enumerate(names) if name == "hours-S"}
+    assert set(verified) == set(np.argsort(-scores)[:2]) == twins
+    assert 0 <= scores.min() <= scores.max() <= 1
+
+
+def test_a_block_printed_more_often_than_the_shortlist_is_long_is_found_every_time():
+    picture = cv2.resize(printed(cut(1)), (128, 128), interpolation=cv2.INTER_AREA)
+    _, verified = find_block(picture, np.zeros((45, 128)), lambda rows: [picture] * len(rows))
+    assert len(verified) == 45
+
+
+def test_grouping_joins_the_impressions_of_each_block_and_nothing_else(shelf):
+    names, vectors, thumbnails = shelf
+    groups = [[names[row] for row in group] for group in group_blocks(vectors, thumbnails)]
+    assert sorted(groups) == sorted([name, name] for name in set(names) if names.count(name) == 2)
+
+
+def test_an_empty_collection_has_no_blocks(shelf):
+    _, vectors, thumbnails = shelf
+    scores, verified = find_block(printed(cut(1)), vectors[:0], thumbnails)
+    assert (len(scores), verified, group_blocks(vectors[:0], thumbnails)) == (0, {}, [])
+
+
+def test_grouping_can_be_cancelled(shelf):
+    job = Job(lambda progress: job.cancel())
+    with pytest.raises(Cancelled):
+        group_blocks(*shelf[1:], job)

@@ -1,0 +1,116 @@
+import pypdfium2
+import pytest
+
+from docinspect.engine.io import images
+from docinspect.engine.io.tables import read_table
+from docinspect.engine.lettrines.collection.collection import Collection
+from docinspect.engine.lettrines.collection.edits import Edit, apply
+from docinspect.engine.lettrines.exchange.label_tables import export_labels, import_labels
+from docinspect.engine.lettrines.exchange.plates import write_images, write_plate
+from docinspect.engine.lettrines.indexing.indexer import index
+from tests.drawn import COUNT, write_image
+
+
+def imported(collection, tmp_path, text):
+    (tmp_path / "labels.csv").write_text(text, encoding="utf-8")
+    return import_labels(collection, tmp_path / "labels.csv")
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_an_export_imports_as_it_was(collection, drawn, initials, tmp_path, suffix):
+    labels = {
+        "notes": {0: "=1+1", 1: 'Été, "usé";\nfendu', 2: "'=x"},
+        "Cote ancienne": {COUNT: "007"},
+        "style": {3: "fleuri"},
+    }
+    other = write_image(tmp_path / "other" / "crible" / "A.jpg").parent.parent  # its path is taken
+    index(collection, [other])
+    apply(collection, Edit(labels))
+    export_labels(collection, tmp_path / f"out{suffix}")
+    with Collection(tmp_path / "fresh.h5", create=True) as fresh:
+        index(fresh, [initials, other])
+        assert import_labels(fresh, tmp_path / f"out{suffix}").matched == COUNT + 1
+    found = {
+        name: {row: column[row] for row in range(COUNT + 1) if column[row]}
+        for name, column in fresh.catalogue.labels.items()
+    }
+    assert found == labels
+
+
+def test_an_export_keeps_suggestions_apart_from_labels_and_gives_millimetres(collection, tmp_path):
+    apply(collection, Edit({"dpi": {0: "25,4"}}))
+    export_labels(collection, tmp_path / "out.csv")
+    first, second = (row.cells for row in read_table(tmp_path / "out.csv", ["file"]).rows[:2])
+    widths = [collection.pixels(row)[0].shape[1] for row in (0, 1)]
+    assert (first["style"], first["suggested_style"]) == ("", "crible")
+    assert [float(first["width_mm"]), float(second["width_mm"])] == pytest.approx(
+        [widths[0], widths[1] / 300 * 25.4], abs=0.05
+    )
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "sub/é.png",
+        "sub\\É.PNG",
+        "e\u0301.png",
+        "é",
+        "./sub/é.png",
+        "initials/sub/é.png",
+        "D:\\scans\\sub\\é.png",
+    ],
+)
+def test_a_row_finds_its_lettrine_however_the_name_is_typed(collection, initials, tmp_path, name):
+    index(collection, [write_image(initials / "sub" / "é.png")])
+    assert imported(collection, tmp_path, f"file,style,letter\n{name},Criblé,q\n").matched == 1
+    assert [collection.catalogue.column(each)[COUNT] for each in ("style", "letter")] == [
+        "crible",
+        "Q",
+    ]
+
+
+def test_doubtful_rows_are_listed_and_never_guessed(collection, initials, tmp_path):
+    index(collection, [write_image(initials / "sub" / "one.png")])
+    rows = [
+        "A.jpg,ambiguous",
+        "Z.jpg,absent",
+        "elsewhere/one.png,another folder",
+        "C:\\elsewhere\\one.png,and again",
+        "plain/B.jpg,this",
+        "plain/B.jpg,that",
+        "plain/M.jpg,used",
+    ]
+    found = imported(collection, tmp_path, "\n".join(["file,book", *rows]))
+    assert [each.line for each in found.unused] == [2, 3, 4, 5, 6, 7]
+    assert collection.catalogue.column("book").counts(collection.catalogue.sources.present) == {
+        "": COUNT,
+        "used": 1,
+    }
+
+
+def test_an_empty_cell_erases_nothing(collection, tmp_path):
+    apply(collection, Edit({"book": {0: "Hours"}}))
+    imported(collection, tmp_path, "file,book,letter\ncrible/A.jpg,,A\n")
+    assert collection.catalogue.column("book")[0] == "Hours"
+
+
+def test_a_plate_shows_the_users_text_as_text(collection, tmp_path):
+    apply(collection, Edit({"book": {0: "<b>Ψαλτήριον & co"}}))
+    for name in ("plate.html", "plate.pdf"):
+        write_plate(tmp_path / name, collection, range(5), "<i>Plate")
+    html = (tmp_path / "plate.html").read_text(encoding="utf-8")
+    assert "&lt;b&gt;Ψαλτήριον &amp; co" in html
+    assert "<i>" not in html
+    assert html.count('src="data:image/jpeg') == html.count("src=") == 5
+    with pypdfium2.PdfDocument(tmp_path / "plate.pdf") as document:
+        text = document[0].get_textpage().get_text_range()
+    assert "<b>Ψαλτήριον & co" in text
+    assert "<i>Plate" in text
+
+
+def test_images_of_one_name_are_all_exported_at_full_size(collection, tmp_path):
+    write_images(tmp_path / "out", collection, [0, 4])
+    assert (
+        images.read_picture(tmp_path / "out" / "A (2).png").pixels.tolist()
+        == collection.pixels(4)[0].tolist()
+    )

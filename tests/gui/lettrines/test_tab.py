@@ -1,0 +1,231 @@
+"""A historian's tasks."""
+
+import shutil
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QGuiApplication, QImage
+
+from docinspect.engine.io.tables import read_table
+from docinspect.engine.lettrines.collection.collection import Collection
+from docinspect.samples.initials import draw_initial
+from tests.drawn import COUNT, write_image
+
+
+def shown(user):
+    sources = user.lettrines.document.view.catalogue.sources
+    return [sources.paths[row] for row in user.lettrines.browser.grid.rows]
+
+
+def cards(user):
+    grid = user.lettrines.browser.grid
+    return [grid.card_at(place) for place in range(len(grid.rows))]
+
+
+def select(user, *places):
+    grid = user.lettrines.browser.grid
+    for number, place in enumerate(places):
+        user.click(
+            grid.viewport(),
+            grid.box_of(place).center(),
+            Qt.KeyboardModifier.ControlModifier if number else Qt.KeyboardModifier.NoModifier,
+        )
+
+
+def tick(user, heading, value):
+    facets = user.lettrines.browser.facets
+    (parent,) = [item for item in facets.headings.values() if item.text(0) == heading]
+    parent.setExpanded(True)
+    (item,) = [
+        parent.child(n)
+        for n in range(parent.childCount())
+        if parent.child(n).text(0).strip() == value
+    ]
+    user.click(facets.viewport(), facets.visualItemRect(item).center())
+
+
+def test_a_whole_study_survives_closing_and_moving(user, initials, tmp_path):
+    write_image(initials / "reprint.png", draw_initial("crible", "A", 0)[::-1, ::-1])
+    user.choose(user.lettrines.collection_actions.new, initials.parent / "study.h5")
+    user.drop(initials)
+    assert len(shown(user)) == COUNT + 1
+
+    tick(user, "Folder", "hatched")
+    assert shown(user) == [f"hatched/{letter}.jpg" for letter in "ABMS"]
+    select(user, 0)
+    user.press("Ctrl+A", "1", "F2", "Tab", "Tab")
+    user.type("Herbal")
+    user.press("Return", "3")
+    assert {card.style for card in cards(user)} == {"criblé"}
+    user.press("Ctrl+Z")
+    assert {(card.style, card.confirmed) for card in cards(user)} == {("hatched", True)}
+
+    user.drop(initials / "crible" / "A.jpg")
+    assert len(shown(user)) == 4
+    tick(user, "Folder", "hatched")
+    user.press("Alt+3")
+    assert set(shown(user)[:2]) == {"crible/A.jpg", "reprint.png"}
+    assert sorted(card.flag for card in cards(user) if card.flag) == ["Query", "Same block"]
+    select(user, 0, 1)
+    user.press("Ctrl+K", "O", "1")
+    assert "coincide" in user.lettrines.sub_screen.summary.text()
+    user.press("Esc")
+    user.choose(user.lettrines.import_export_actions.plate, tmp_path / "plate.html")
+    assert (tmp_path / "plate.html").read_text(encoding="utf-8").count("<figure>") == 2
+    user.choose(user.lettrines.import_export_actions.catalogue, tmp_path / "before.csv")
+
+    user.leave()
+    moved = initials.parent.rename(tmp_path / "moved")
+    user.arrive(moved / "study.h5")
+    user.choose(user.lettrines.import_export_actions.catalogue, tmp_path / "after.csv")
+    assert (tmp_path / "after.csv").read_bytes() == (tmp_path / "before.csv").read_bytes()
+    rows = {
+        row.cells["file"]: row.cells for row in read_table(tmp_path / "after.csv", ["file"]).rows
+    }
+    assert (rows["hatched/M.jpg"]["style"], rows["hatched/M.jpg"]["book"]) == ("hatched", "Herbal")
+    assert rows["reprint.png"]["repeated_block"] == rows["crible/A.jpg"]["repeated_block"] == "1"
+    assert not any(cells["file_missing"] for cells in rows.values())
+
+
+def test_one_initial_on_an_empty_tab_shows_its_curves_then_queries_the_folder_offered(
+    user, initials, tmp_path
+):
+    user.drop(write_image(tmp_path / "new.png", draw_initial("crible", "R", 99)))
+    curves = user.lettrines.browser.inspector.curves
+    assert curves.isVisible()
+    assert curves.curves["Query"].zipf.whole.exponent < 0 < curves.glyphs.count()
+    user.picks.append(initials)
+    user.click(user.lettrines.notice.offer)
+    assert [name.partition("/")[0] for name in shown(user)[:3]] == ["crible"] * 3
+
+
+def test_dragging_the_cut_ranks_again_and_a_glyph_lights_up_its_places(
+    user, store, initials, tmp_path
+):
+    user.drop(store, initials / "hatched" / "A.jpg")
+    user.press("Alt+4")
+    select(user, 1)
+    inspector, before = user.lettrines.browser.inspector, cards(user)
+    plot, plain, kept = (
+        inspector.curves.weights,
+        inspector.image.image,
+        inspector.curves.glyphs.count(),
+    )
+    assert list(inspector.curves.curves) == ["Query", "Selected"]
+    assert before[0].figures[1] == "RL 1.00  RS 1.00  D 0.00"
+
+    user.drag(
+        plot.viewport(),
+        *(plot.mapFromScene(plot.plotItem.vb.mapViewToScene(QPointF(2, t))) for t in (0.2, 0.6)),
+    )
+    assert Collection(store, write=False).catalogue.settings.cut == pytest.approx(0.6, abs=0.05)
+    assert cards(user) != before
+    assert inspector.curves.glyphs.count() < kept
+
+    glyphs = inspector.curves.glyphs
+    user.click(glyphs.viewport(), glyphs.visualItemRect(glyphs.item(0)).center())
+    assert inspector.image.image is not plain
+    for name, start in (
+        ("c.svg", b"<?xml"),
+        ("c.png", b"\x89PNG"),
+        ("c.csv", b"\xef\xbb\xbfimage"),
+    ):
+        user.choose(user.lettrines.import_export_actions.curves, tmp_path / name)
+        assert (tmp_path / name).read_bytes().startswith(start)
+
+
+def test_a_result_becomes_the_next_query_and_back_returns(user, store, initials):
+    user.drop(store)
+    QGuiApplication.clipboard().setImage(QImage(str(initials / "plain" / "A.jpg")))
+    user.press("Ctrl+V")
+    first = shown(user)
+    assert first[0] == "plain/A.jpg"
+    select(user, 5)
+    user.press("Return")
+    assert shown(user)[0] == first[5]
+    user.press("Alt+Left")
+    assert shown(user) == first
+    assert user.lettrines.browser.grid.selection.tolist() == [user.lettrines.browser.grid.rows[5]]
+
+
+def test_confirming_goes_from_the_least_certain_to_the_next(user, store):
+    user.drop(store)
+    user.lettrines.browser.bar.order.chosen.emit("doubt")
+    user.wait()
+    grid, confidences = (
+        user.lettrines.browser.grid,
+        user.lettrines.document.view.suggestions.confidences,
+    )
+    expected = np.argsort(confidences, kind="stable").tolist()
+    select(user, 0)
+    user.press("Space", "Space")
+    assert (grid.rows.tolist(), grid.current) == (expected[2:], expected[2])
+
+    user.press("F2")
+    user.type("hatched")
+    user.press("Tab")
+    user.type("M")
+    user.press("Return")
+    catalogue = user.lettrines.document.view.catalogue
+    assert [catalogue.column(name)[expected[2]] for name in ("style", "letter")] == ["hatched", "M"]
+    assert grid.current == expected[3]
+
+
+def test_a_note_still_being_typed_is_saved_when_the_window_closes(user, store):
+    user.drop(store)
+    select(user, 0)
+    user.lettrines.label_actions.form.edit("notes")
+    user.type("<b>worn")
+    user.leave()
+    user.arrive()
+    assert user.lettrines.document.view.catalogue.column("notes")[0] == "<b>worn"
+
+
+def test_a_box_drawn_on_a_dropped_page_queries_and_is_added(user, store, tmp_path):
+    page, initial = np.full((1800, 1200, 3), 235, np.uint8), draw_initial("crible", "B", 1)
+    height, width = initial.shape[:2]
+    page[300 : 300 + height, 200 : 200 + width] = initial
+    user.drop(store, write_image(tmp_path / "page.png", page))
+    view = user.lettrines.sub_screen.page
+    user.drag(
+        view,
+        *(
+            view.to_screen().map(QPointF(*corner)).toPoint()
+            for corner in ((200, 300), (200 + width, 300 + height))
+        ),
+    )
+    user.press("A", "Return", "Alt+3")
+    assert set(shown(user)[:2]) == {"crible/B.jpg", "page.png"}
+    user.press("Ctrl+Z")
+    assert "page.png" not in shown(user)
+
+
+def test_missing_files_are_marked_and_one_relink_mends_them(user, store, initials, tmp_path):
+    Collection(store).close()
+    user.drop(store)
+    user.leave()
+    moved = shutil.move(initials, tmp_path / "moved")
+    user.arrive()
+    assert {card.flag for card in cards(user)} == {"File missing"}
+    user.picks.append(moved)
+    user.click(user.lettrines.notice.offer)
+    assert {card.flag for card in cards(user)} == {""}
+
+
+def test_a_collection_that_fails_to_open_leaves_the_last_one_as_it_was(user, store, tmp_path):
+    user.drop(store)
+    (tmp_path / "other.h5").write_text("not ours")
+    user.drop(tmp_path / "other.h5")
+    assert "not a docinspect collection" in user.lettrines.notice.message.text()
+    assert len(shown(user)) == COUNT
+
+
+def test_the_recognition_panel_scores_subfolder_labels_and_learns_t(user, store):
+    user.drop(store)
+    user.choose(user.lettrines.label_actions.subfolders.actions()[0])
+    user.choose(user.lettrines.recognise)
+    panel = user.lettrines.sub_screen
+    assert sum(panel.evaluation.styles.values()) == COUNT
+    user.click(panel.learn)
+    assert f"{user.lettrines.study.cut:.2f}" in panel.learn.text()
