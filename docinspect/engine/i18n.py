@@ -1,49 +1,68 @@
-"""Words that a user reads. They stay English until the window plugs in a translator."""
+"""Texts and numbers in the user's language: gettext translates, and Babel formats.
 
-from collections.abc import Callable
+Everything stays English until the window or the command line calls `use_language`.
+"""
+
+import gettext
+import math
+from collections.abc import Iterable
+from pathlib import Path
 from string import Formatter
 
-_translate: Callable[[str], str] = str
+from babel import Locale, negotiate_locale, numbers
+
+DOMAIN = "docinspect"
+LOCALE_FOLDER = Path(__file__).parent.parent / "locale"
+LANGUAGES = ("en", "fr")
+
+_translations = gettext.NullTranslations()
+_locale = Locale("en")
 
 
-class _Local(Formatter):
-    def format_field(self, value: object, format_spec: str) -> str:
-        return (
-            decimal(value, format_spec) if isinstance(value, float) else format(value, format_spec)
-        )
-
-
-def use_translator(translate: Callable[[str], str]) -> None:
-    global _translate
-    _translate = translate
+def use_language(preferred: Iterable[str]) -> str:
+    """Use the first language that we have among these, such as `fr_CA`. Return its code."""
+    global _translations, _locale
+    code = negotiate_locale([name.replace("-", "_") for name in preferred], LANGUAGES) or "en"
+    _translations = gettext.translation(DOMAIN, LOCALE_FOLDER, [code], fallback=True)
+    _locale = Locale(code.lower())
+    return _locale.language
 
 
 def tr(text: str, /, **values: object) -> str:
     """Translate a text, then fill in its `{fields}`."""
-    translated = _translate(text)
-    return _Local().format(translated, **values) if values else translated
+    translated = _translations.gettext(text) if text else ""
+    return _LocalFormatter().format(translated, **values) if values else translated
 
 
 def tr_count(one: str, many: str, n: int, /, **values: object) -> str:
-    """Translate a text that counts something as `{n}`."""
-    return tr(one if n == 1 else many, n=number(n), **values)
-
-
-def number(n: int) -> str:
-    """Write a count with the language's thousands separator."""
-    return f"{n:,}".replace(",", tr("1,000")[1])
-
-
-def decimal(value: float, format_spec: str) -> str:
-    """Write a number with the language's decimal mark."""
-    return format(value, format_spec).replace(".", tr("0.5")[1])
-
-
-def percent(share: float | None) -> str:
-    """Rounded down, so that a score under a threshold never shows as that threshold."""
-    return "" if share is None else tr("{percent}%", percent=int(100 * float(share) + 1e-4))
+    """Translate a text that counts something as `{n}`, by the language's rule for plurals."""
+    return _LocalFormatter().format(_translations.ngettext(one, many, n), n=number(n), **values)
 
 
 def N_(text: str) -> str:
     """Mark a text in a module-level table for translation. Pass it to `tr` where it is shown."""
     return text
+
+
+def number(n: int) -> str:
+    """Write a count with the language's thousands separator."""
+    return numbers.format_decimal(int(n), locale=_locale)
+
+
+def decimal(value: float, format_spec: str) -> str:
+    """Write a number as `format` does, with the language's decimal mark."""
+    return format(value, format_spec).replace(".", numbers.get_decimal_symbol(_locale))
+
+
+def percent(share: float | None) -> str:
+    """Write a share of 1, rounded down so that a score never seems to reach a threshold."""
+    if share is None:
+        return ""
+    return numbers.format_percent(math.floor(100 * float(share) + 1e-4) / 100, locale=_locale)
+
+
+class _LocalFormatter(Formatter):
+    def format_field(self, value: object, format_spec: str) -> str:
+        if isinstance(value, float):
+            return decimal(value, format_spec)
+        return format(value, format_spec)

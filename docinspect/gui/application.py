@@ -9,7 +9,6 @@ import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import resources
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
@@ -32,9 +31,6 @@ from docinspect.engine import i18n
 from docinspect.engine.i18n import tr
 from docinspect.engine.io import user_dirs
 from docinspect.gui.window import Window
-
-CONTEXT = "docinspect"
-"""The one context that Qt's translation files put all of our texts in."""
 
 _SLOW_IMPORTS = ("docinspect.gui.widgets.plot",)
 
@@ -76,14 +72,10 @@ def prepare(application: QApplication) -> None:
 
 def translate(application: QApplication, locale: QLocale) -> None:
     """Speak the first of the user's languages that we know; Qt's own words follow ours."""
-    ours, qt = QTranslator(application), QTranslator(application)
-    spoken = [name.partition("-")[0] for name in locale.uiLanguages()]
-    for name in spoken[: spoken.index("en") if "en" in spoken else None]:
-        if ours.load(str(resources.files("docinspect.gui") / "translations" / f"{name}.qm")):
-            qt.load(f"qtbase_{name}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
-            QCoreApplication.installTranslator(qt)
-            i18n.use_translator(lambda text: ours.translate(CONTEXT, text) or text)
-            return
+    language = i18n.use_language(locale.uiLanguages())
+    qt = QTranslator(application)
+    if qt.load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
+        QCoreApplication.installTranslator(qt)
 
 
 def report_surprises(window: Window) -> None:

@@ -228,4 +228,4 @@ def test_the_recognition_panel_scores_subfolder_labels_and_learns_t(user, store)
     panel = user.lettrines.sub_screen
     assert sum(panel.evaluation.styles.values()) == COUNT
     user.click(panel.learn)
-    assert f"{user.lettrines.study.cut:.2f}" in panel.learn.text()
+    assert f"{user.lettrines.document.cut:.2f}" in panel.learn.text()

@@ -191,7 +191,7 @@ def _outline_note(result: CaptureResult) -> str:
         return ""
     size = tr("{width} × {height} px", width=reading.size[0], height=reading.size[1])
     if result.capture.corners:
-        return f"{size} · {tr('Corners set by hand.')}"
+        return size + " · " + tr("Corners set by hand.")
     return f"{size} · " + (
         tr("Page found.")
         if reading.outline.found

@@ -152,7 +152,7 @@ class CollectionActions:
                     report.missing,
                 )
                 self._tab.notice.warn(
-                    f"{lost} {tr('You can still browse, label and search.')}",
+                    lost + " " + tr("You can still browse, label and search."),
                     (tr("Find them…"), self._relink),
                 )
 
