@@ -2,6 +2,7 @@ import os
 import shutil
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["LANGUAGE"] = "en"
 
 import cv2
 import pytest

@@ -70,7 +70,6 @@ def assess(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Say which photos of documents will fail OCR, and why."""
     from docinspect.cli.scoring import scored
     from docinspect.engine.captures.assessment.assess import Framing
     from docinspect.engine.captures.assessment.profile import load_profile

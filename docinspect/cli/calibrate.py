@@ -39,7 +39,6 @@ def calibrate(
     whole_image: WholeImage = False,
     profile_file: ProfileFile = None,
 ) -> None:
-    """Fit a profile to your own photos and OCR."""
     from docinspect.engine.captures.assessment.assess import Framing
     from docinspect.engine.captures.assessment.profile import (
         default_profile,

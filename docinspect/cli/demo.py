@@ -24,7 +24,6 @@ def demo(
         ),
     ] = True,
 ) -> None:
-    """Draw sample initials and photos, run both jobs on them, and open the window."""
     from docinspect.engine.captures.batch.batch import Batch
     from docinspect.engine.lettrines.collection.collection import Collection
     from docinspect.engine.lettrines.search.rankings import RANKINGS, search

@@ -25,7 +25,6 @@ def export(
         str | None, typer.Option(help="A plate's title. By default, its file's name.")
     ] = None,
 ) -> None:
-    """Write the catalogue, one row an image; or a captioned plate; or the images."""
     import numpy as np
 
     from docinspect.cli.filters import passing

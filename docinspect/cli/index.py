@@ -31,7 +31,6 @@ def index(
         ),
     ] = None,
 ) -> None:
-    """Add images to a collection, which is made if need be. Unchanged files cost nothing."""
     from dataclasses import replace
 
     from docinspect.engine.errors import as_file_error

@@ -17,7 +17,6 @@ def label(
     ],
     store: Store,
 ) -> None:
-    """Import labels. Rows that match no lettrine, or several, are listed and not used."""
     from docinspect.engine.lettrines.collection.collection import Collection
     from docinspect.engine.lettrines.exchange.label_tables import import_labels
 

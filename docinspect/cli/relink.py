@@ -16,7 +16,6 @@ def relink(
     ],
     store: Store,
 ) -> None:
-    """Find a collection's moved or renamed images by their content. Nothing is added."""
     from docinspect.engine.lettrines.collection.collection import Collection
     from docinspect.engine.lettrines.indexing.indexer import index
 

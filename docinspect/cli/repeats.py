@@ -4,7 +4,6 @@ from docinspect.cli.terminal import AsJson, Store, say, say_json, working
 
 
 def repeats(store: Store, as_json: AsJson = False) -> None:
-    """Find the woodblocks that a collection holds more than once, save them, and list them."""
     from docinspect.engine.lettrines.collection.collection import Collection
     from docinspect.engine.lettrines.search.repeats import find_repeats, repeated_blocks
 

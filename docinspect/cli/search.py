@@ -32,7 +32,6 @@ def search(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Rank a collection against images."""
     from docinspect.cli.filters import passing
     from docinspect.engine.errors import FileError
     from docinspect.engine.io.images import pixel_count

@@ -11,13 +11,14 @@ from typing import Annotated
 import typer
 
 from docinspect.engine.errors import FileError, printable
+from docinspect.engine.i18n import tr
 from docinspect.engine.workers import Job, Progress
 
 UNREADABLE, NOT_ACCEPTED = 1, 3
 """Exit statuses. Typer itself gives 2 for wrong usage."""
 
-Store = Annotated[Path, typer.Option("--store", metavar="C.h5", help="The collection.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+Store = Annotated[Path, typer.Option("--store", metavar="C.h5", help=tr("The collection."))]
+AsJson = Annotated[bool, typer.Option("--json", help=tr("Print one JSON object a line."))]
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 

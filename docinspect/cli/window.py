@@ -14,7 +14,6 @@ def window(
         list[Path] | None, typer.Argument(metavar="PATH...", show_default=False)
     ] = None,
 ) -> None:
-    """Open the window, on these images, folders, collection or batch."""
     if not desktop.has_display():
         raise DocinspectError(desktop.NO_DISPLAY)
     try:
