@@ -16,6 +16,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     from docinspect.cli.terminal import UNREADABLE, complain
 
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if sys.platform == "win32":
+        arguments = expand_wildcards(arguments)
     if not arguments or (arguments[0] not in COMMAND_NAMES and os.path.lexists(arguments[0])):
         arguments.insert(0, "window")
     try:
@@ -23,6 +25,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except (DocinspectError, OSError) as error:
         complain(str(error))
         sys.exit(UNREADABLE)
+
+
+def expand_wildcards(arguments: Sequence[str]) -> list[str]:
+    """Expand `*` and `?`, which Windows' shells leave to the program. Brackets are plain text."""
+    expanded = []
+    for argument in arguments:
+        expanded += sorted(glob.glob(argument.replace("[", "[[]"))) or [argument]  # noqa: PTH207
+    return expanded
 
 
 def _system_languages() -> list[str]:
