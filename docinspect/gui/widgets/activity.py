@@ -16,7 +16,7 @@ class Activity(QWidget):
         self._layout = column(gap=4)
         self.setLayout(self._layout)
         self.hide()
-        self._delay = QTimer(self, singleShot=True, interval=200)  # quick jobs make no flicker
+        self._delay = QTimer(self, singleShot=True, interval=200)  # so that quick jobs stay hidden
         self._delay.timeout.connect(lambda: self.setVisible(bool(self.lines)))
         runner.job_started.connect(self._start)
         runner.job_progressed.connect(self._progress)

@@ -70,7 +70,7 @@ class Listing(QTableView):
     def fill(
         self, headings: Sequence[str], rows: Cells, shades: Sequence[Sequence[float]] = ()
     ) -> None:
-        """With `shades`, 0 to 1 for each cell, it is a table of figures, as tall as its rows."""
+        """Show these rows. `shades`, from 0 to 1 for each cell, tint a small table of figures."""
         self.texts.beginResetModel()
         self.texts.headings, self.texts.rows, self.texts.shades = headings, rows, shades
         self.texts.endResetModel()

@@ -37,6 +37,7 @@ class Notice(QWidget):
         self._show(text, offer, "alert-outline", "doubt")
 
     def withdraw(self, offer: Offer) -> None:
+        """Hide the notice if it still makes this offer."""
         if self._offered is offer:
             self.hide()
 

@@ -4,8 +4,16 @@ import html
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QPalette
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QAction,
+    QCursor,
+    QFontMetrics,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -14,11 +22,13 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
     QToolButton,
+    QToolTip,
     QVBoxLayout,
     QWidget,
 )
@@ -28,12 +38,17 @@ from docinspect.gui import theme
 
 Layout = TypeVar("Layout", bound=QBoxLayout)
 Part = QWidget | QLayout | None
-"""None is room that stretches."""
+"""None stands for empty space that stretches."""
 Keys = str | QKeySequence.StandardKey
+
+REMOVE_KEYS = ("Del", "Backspace")
+"""A Mac's "delete" key is Backspace."""
+
+_TYPING_PAUSE_MS = 150
 
 
 class Label(QLabel):
-    """Text that is never taken for markup, in a tone that follows the theme."""
+    """Plain text, never read as HTML, in one of the theme's colours."""
 
     def __init__(
         self,
@@ -66,19 +81,31 @@ class Label(QLabel):
 
 
 class Line(Label):
-    """One line that gives way to its neighbours, losing its middle."""
+    """One line of text, shortened when it lacks room. The tooltip then gives all of it."""
 
-    def __init__(self, *, tone: str = "", bold: bool = False) -> None:
+    def __init__(self, *, tone: str = "", bold: bool = False, words: bool = False) -> None:
+        """A file name loses its middle. With `words`, a sentence loses its last whole words."""
         super().__init__(tone=tone, bold=bold)
+        self._keeps_words = words
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
+    @property
+    def shown_text(self) -> str:
+        metrics, width = self.fontMetrics(), self.contentsRect().width()
+        if self._keeps_words:
+            return elide_words(self.text(), metrics, width)
+        return metrics.elidedText(self.text(), Qt.TextElideMode.ElideMiddle, width)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        room = self.contentsRect()
-        shown = self.fontMetrics().elidedText(
-            self.text(), Qt.TextElideMode.ElideMiddle, room.width()
-        )
         with QPainter(self) as painter:
-            painter.drawText(room, self.alignment(), shown)
+            painter.drawText(self.contentsRect(), self.alignment(), self.shown_text)
+
+    def event(self, event: QEvent) -> bool:
+        is_tooltip = event.type() == QEvent.Type.ToolTip
+        if is_tooltip and not self.toolTip() and self.shown_text != self.text():
+            QToolTip.showText(QCursor.pos(), tooltip(self.text()), self)
+            return True
+        return super().event(event)
 
 
 class Hint(Line):
@@ -124,7 +151,7 @@ class Action(QAction):
 
 
 class Switch(QWidget):
-    """A row of buttons of which one is down."""
+    """A row of buttons, of which exactly one is pressed."""
 
     chosen = Signal(str)
 
@@ -152,7 +179,7 @@ class Switch(QWidget):
         self.buttons[key].setChecked(True)
 
     def retheme(self) -> None:
-        """The style alone hardly marks the button that is down, in a dark theme."""
+        """Colour the pressed button: in a dark theme, Qt's style hardly marks it."""
         down = QPalette()
         down.setColor(QPalette.ColorRole.Button, theme.tone("chosen"))
         for each in self.buttons.values():
@@ -180,7 +207,8 @@ class Choice(QComboBox):
         self.setCurrentIndex(self.findData(str(key)))
 
     def set_titles(self, titles: Mapping[str, str]) -> None:
-        if list(titles.values()) != [self.itemText(n) for n in range(self.count())]:
+        shown = [(self.itemData(n), self.itemText(n)) for n in range(self.count())]
+        if shown != [(str(key), title) for key, title in titles.items()]:
             self.clear()
             for key, title in titles.items():
                 self.addItem(title, str(key))
@@ -192,6 +220,34 @@ class Choice(QComboBox):
         return super().event(event)
 
 
+class SearchBox(QLineEdit):
+    """A field that signals its text when the user pauses in typing. Esc empties it."""
+
+    searched = Signal(str)
+
+    def __init__(self, placeholder: str) -> None:
+        super().__init__(placeholderText=placeholder, clearButtonEnabled=True)
+        self.setAccessibleName(placeholder)
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._pause.timeout.connect(lambda: self.searched.emit(self.text()))
+        self.textChanged.connect(lambda: self._pause.start())
+        Action(self, "", self.clear, keys="Esc", local=True)
+
+    def show_text(self, text: str) -> None:
+        """Show the model's text without signalling it, unless the user is still typing."""
+        if text != self.text() and not self._pause.isActive():
+            self.setText(text)
+            self._pause.stop()
+
+
+def elide_words(text: str, metrics: QFontMetrics, width: int) -> str:
+    """Shorten a sentence to `width` pixels, cutting between two words where that is possible."""
+    shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+    if shown == text or " " not in shown:
+        return shown
+    return shown.rsplit(" ", 1)[0].rstrip(" ,.:;·") + "…"
+
+
 def enable(*rules: tuple[object, Iterable[QAction]]) -> None:
     """Enable each group of actions if its condition holds, and otherwise disable it."""
     for condition, actions in rules:
@@ -200,7 +256,7 @@ def enable(*rules: tuple[object, Iterable[QAction]]) -> None:
 
 
 def tooltip(text: str) -> str:
-    """Make a tooltip of text that may be a user's."""
+    """Make a tooltip that shows `text` as it is, even if it looks like HTML."""
     return "<p style='white-space: pre-wrap'>" + html.escape(printable(text)) + "</p>"
 
 
@@ -224,6 +280,7 @@ def tool(action: QAction, *, text: bool = True, flat: bool = True) -> QToolButto
 def menu_tool(
     parent: QWidget, text: str, icon: str, actions: Iterable[QAction | QMenu | None]
 ) -> QToolButton:
+    """Make a button that opens a menu."""
     menu = filled(QMenu(parent), actions)
     made = tool(
         Action(
@@ -238,6 +295,7 @@ def menu_tool(
 
 
 def filled(menu: QMenu, entries: Iterable[QAction | QMenu | None]) -> QMenu:
+    """Add entries to a menu, and return it. None is a separator."""
     for entry in entries:
         if entry is None:
             menu.addSeparator()
@@ -247,11 +305,11 @@ def filled(menu: QMenu, entries: Iterable[QAction | QMenu | None]) -> QMenu:
 
 
 def row(*parts: Part, gap: int = theme.GAP, margin: int = 0, grow: Part = None) -> QHBoxLayout:
-    return _laid(QHBoxLayout(), parts, gap, margin, grow)
+    return _add_parts(QHBoxLayout(), parts, gap, margin, grow)
 
 
 def column(*parts: Part, gap: int = theme.GAP, margin: int = 0, grow: Part = None) -> QVBoxLayout:
-    return _laid(QVBoxLayout(), parts, gap, margin, grow)
+    return _add_parts(QVBoxLayout(), parts, gap, margin, grow)
 
 
 def panel(layout: QLayout) -> QWidget:
@@ -270,7 +328,7 @@ def scrolled(content: QWidget) -> QScrollArea:
     return area
 
 
-def _laid(layout: Layout, parts: Iterable[Part], gap: int, margin: int, grow: Part) -> Layout:
+def _add_parts(layout: Layout, parts: Iterable[Part], gap: int, margin: int, grow: Part) -> Layout:
     layout.setSpacing(gap)
     layout.setContentsMargins(margin, margin, margin, margin)
     for part in parts:

@@ -1,4 +1,4 @@
-"""The two frames that a tab's screens come in."""
+"""The screens that both tabs have: the welcome of an empty tab, and the base of sub-screens."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVarTuple
@@ -56,8 +56,9 @@ class SubScreen(QWidget):
         self._is_here = True
 
     def own(self, job: Job | None) -> None:
-        """Have a job cancelled when the user leaves."""
-        self._jobs += [job] if job else []
+        """Cancel this job when the user leaves the screen."""
+        if job:
+            self._jobs.append(job)
 
     def while_here(self, callback: Callable[[*Given], None]) -> Callable[[*Given], None]:
         """Make a callback that does nothing once the user has left."""
