@@ -16,6 +16,7 @@ GAMMA = 2.2
 _TO_LINEAR = (np.arange(256, dtype=np.float32) / 255) ** GAMMA
 _FIELD_SIDE = 192  # light varies slowly, so it is worked out on a small grid
 _FOCUS_BANDS = 6
+_FINE_HUES = 400  # pixels: a picture this small keeps its hues at full resolution
 
 
 @dataclass(frozen=True)
@@ -189,7 +190,7 @@ def _developed(light: np.ndarray, shot: Shot, rng: np.random.Generator) -> Grey:
 
 def _coloured(photo: Grey, scene: Pixels) -> Pixels:
     """Give a photo the scene's hues, which JPEG would keep at low resolution anyway."""
-    small = shrink(scene, max(1, max(photo.shape) // 4)).astype(np.float32) + 1
+    small = shrink(scene, max(_FINE_HUES, max(photo.shape) // 4)).astype(np.float32) + 1
     hues = cv2.convertScaleAbs(small / to_grey(small)[..., None], alpha=100)
     grey = cv2.cvtColor(photo, cv2.COLOR_GRAY2RGB)
     return cv2.multiply(grey, cv2.resize(hues, photo.shape[::-1]), scale=1 / 100)

@@ -1,4 +1,4 @@
-"""Random printed pages: books, articles, forms, tables, receipts and near-empty sheets."""
+"""Random printed pages: articles, invoices, tables, receipts, notes and near-empty sheets."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -20,6 +20,8 @@ from tools.training.pictures import (
     random_picture,
 )
 
+PRINTED = {"article": 7, "invoice": 4, "receipt": 5, "note": 2, "stationery": 1}
+
 
 @dataclass(frozen=True)
 class Style:
@@ -33,6 +35,17 @@ class Style:
     """The chance of a wide gap after a word, as in a table or a form."""
     ragged: float = 0.1
     """The chance that a line ends early."""
+    centred: bool = False
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Words that follow each other with no wide gap: a line, or a cell of a table."""
+
+    text: str
+    box: tuple[float, float, float, float]
+    """Left, top, right and bottom, in pixels of the page."""
+    style: Style
 
 
 @dataclass
@@ -42,7 +55,11 @@ class Page:
     """The size of the type at each pixel of a word; 0 where there is no text."""
     paper: int
     ink: int
-    lines: list[str] = field(default_factory=list)
+    phrases: list[Phrase] = field(default_factory=list)
+
+    @property
+    def lines(self) -> list[str]:
+        return [phrase.text for phrase in self.phrases]
 
 
 def blank_page(size: Size, paper: int = 245, ink: int = 30) -> Page:
@@ -78,16 +95,31 @@ def set_text(
         return
     words = np.zeros_like(cover)
     for top in range(0, cover.shape[0] - tall + 1, round(style.leading * size)):
-        line = _set_line(rng, style, size, cover[top : top + tall], words[top : top + tall])
-        page.lines.append(line)
+        rows = np.s_[top : top + tall]
+        for text, start, end in _set_line(rng, style, size, cover[rows], words[rows]):
+            left, right = (x + edge * style.squeeze / zoom for edge in (start, end))
+            place = left, y + top / zoom, right, y + (top + tall) / zoom
+            page.phrases.append(Phrase(text, place, style))
     cover = cv2.resize(cover, (width, height), interpolation=cv2.INTER_AREA) / np.float32(255)
     page.pixels[area] = page.pixels[area] * (1 - cover) + page.ink * cover
     page.sizes[area][cv2.resize(words, (width, height)) > 0] = style.size
 
 
-def random_page(rng: np.random.Generator, longest: int = 1000, *, any_script: bool = True) -> Page:
-    """A page whose longer side is `longest` pixels."""
-    layout = pick(rng, {_article: 10, _receipt: 4, _note: 3, _stationery: 1})
+def hand_style(rng: np.random.Generator, size: float) -> Style:
+    face = typefaces.HAND_FACES[rng.integers(len(typefaces.HAND_FACES))]
+    return Style(face, size, "prose", rng.uniform(1.2, 2.2), rng.uniform(0.85, 1.4), ragged=0.3)
+
+
+def random_page(
+    rng: np.random.Generator,
+    longest: int = 1000,
+    *,
+    any_script: bool = True,
+    type_size: float | None = None,
+    layouts: dict[str, float] | None = None,
+) -> Page:
+    """A page whose longer side is `longest` pixels. `layouts` gives the odds of each kind."""
+    layout = _LAYOUTS[pick(rng, layouts or PRINTED)]
     aspect = rng.uniform(0.3, 0.8) if layout is _receipt else rng.uniform(0.62, 0.8)
     size = round(aspect * longest), longest
     if layout is not _receipt and rng.random() < 0.1:
@@ -95,9 +127,8 @@ def random_page(rng: np.random.Generator, longest: int = 1000, *, any_script: bo
     paper = int(rng.integers(205, 256))
     ink = int(paper * pick(rng, {rng.uniform(0, 0.35): 6, rng.uniform(0.35, 0.88): 1}))
     page = blank_page(size, paper, ink)
-    layout(rng, page, random_style(rng, longest / log_uniform(rng, 35, 125), any_script=any_script))
-    if rng.random() < 0.2:
-        _show_through(rng, page)
+    usual = longest / (rng.uniform(28, 70) if layout is _receipt else log_uniform(rng, 35, 125))
+    layout(rng, page, random_style(rng, type_size or usual, any_script=any_script))
     return page
 
 
@@ -115,28 +146,39 @@ def wear(rng: np.random.Generator, page: Page, size: float) -> None:
 
 def _set_line(
     rng: np.random.Generator, style: Style, size: int, cover: np.ndarray, words: np.ndarray
-) -> str:
+) -> list[tuple[str, int, int]]:
+    """Stamp words along one line. Return its phrases, each with its first and last column."""
     end = cover.shape[1] * (rng.uniform(0.2, 1) if rng.random() < style.ragged else 1)
     space = round(size * rng.uniform(0.25, 0.55))
     vocabulary, figures = (typefaces.vocabulary(style.face, k) for k in (style.words, "figures"))
-    left, line = 0, []
+    start = left = round((cover.shape[1] - end) / 2) if style.centred else 0
+    end += start
+    phrases: list[tuple[str, int, int]] = []
+    joined = False
     for choice, figure, gap in rng.random((80, 3)).tolist():
         source = figures if figure < 0.03 + style.gaps else vocabulary
         word = source[int(choice * len(source))]
         stamp = typefaces.drawn(style.face, word, size)
         right = left + stamp.shape[1]
-        if right > end:
+        if right > end and phrases:
             break
+        if right > end:
+            continue
         np.maximum(cover[:, left:right], stamp, out=cover[:, left:right])
         words[size // 6 : -size // 6, left : right + space // 2] = 255
-        line.append(word)
-        left = right + space + (round(size * 7 * gap / style.gaps) if gap < style.gaps else 0)
-    return " ".join(line)
+        if joined:
+            before, start, _ = phrases.pop()
+            phrases.append((f"{before} {word}", start, right))
+        else:
+            phrases.append((word, left, right))
+        extra = round(size * 7 * gap / style.gaps) if gap < style.gaps else 0
+        left, joined = right + space + extra, extra < size
+    return phrases
 
 
 def _till_style(rng: np.random.Generator, size: float) -> Style:
     face = typefaces.TILL_FACES[rng.integers(len(typefaces.TILL_FACES))]
-    words = pick(rng, {"prose": 1, "capitals": 1})
+    words = pick(rng, {"prose": 1, "capitals": 1, "items": 1})
     return Style(face, size, words, rng.uniform(1.1, 1.7), rng.uniform(0.65, 1.1), 0.25, 0.3)
 
 
@@ -163,14 +205,75 @@ def _article(rng: np.random.Generator, page: Page, style: Style) -> None:
 
 def _receipt(rng: np.random.Generator, page: Page, style: Style) -> None:
     height, width = page.pixels.shape
-    style = _till_style(rng, width / rng.uniform(13, 32))
+    style = _till_style(rng, style.size)
     left, y = int(width * rng.uniform(0.03, 0.12)), int(height * rng.uniform(0.02, 0.15))
     while (room := int(0.95 * height) - y) > 2 * style.size:
         tall = min(room, int(style.size * rng.uniform(1.5, 9)))
-        part = pick(rng, {set_text: 10, _dashes: 3, _barcode: 1, _panel: 0.3, _illustration: 0.3})
         varied = replace(style, size=style.size * pick(rng, {1: 6, 1.7: 1}))
-        part(rng, page, varied, (left, y, width - 2 * left, tall))
-        y += tall
+        pick(rng, _RECEIPT_PARTS)(rng, page, varied, (left, y, width - 2 * left, tall))
+        y += tall + int(style.size * pick(rng, {0: 3, 1: 2, 3: 1}))
+
+
+def _invoice(rng: np.random.Generator, page: Page, style: Style) -> None:
+    """Short phrases with much bare paper between them: addresses, items and totals."""
+    height, width = page.pixels.shape
+    left, y = int(width * rng.uniform(0.05, 0.12)), int(height * rng.uniform(0.03, 0.1))
+    inner, bottom = width - 2 * left, int(height * rng.uniform(0.6, 0.95))
+    title = replace(style, size=style.size * rng.uniform(1.3, 2.5), words="capitals", ragged=1)
+    pale = replace(page, ink=max(page.ink, int(page.paper * rng.uniform(0, 0.7))))
+    set_text(rng, pale, title, (left, y, inner * 2 // 3, int(1.5 * title.size)))
+    if rng.random() < 0.4:
+        logo = left + inner * 3 // 4, y, inner // 4, int(1.5 * title.size)
+        _illustration(rng, page, style, logo)
+    y += int(2 * title.size)
+    while (room := bottom - y) > 2 * style.size:
+        tall = min(room, int(style.size * rng.uniform(3, 10)))
+        part = pick(rng, {_columns: 6, _priced: 2, _table: 2, _totals: 2})
+        if rng.random() < 0.25:
+            band = int(2 * style.size)
+            _panel(rng, page, replace(style, gaps=0.7), (left, y, inner, band))
+            y += band
+        part(rng, page, style, (left, y, inner, tall))
+        y += tall + int(style.size * rng.uniform(0.5, 4))
+
+
+def _manuscript(rng: np.random.Generator, page: Page, style: Style) -> None:
+    """A handwritten letter, perhaps under a printed heading."""
+    height, width = page.pixels.shape
+    left, top = int(width * rng.uniform(0.04, 0.12)), int(height * rng.uniform(0.04, 0.15))
+    if rng.random() < 0.3:
+        set_text(rng, page, style, (left, top, width // 2, int(1.5 * style.size)))
+        top += int(3 * style.size)
+    hand = hand_style(rng, max(style.size, height / 45))
+    set_text(rng, page, hand, (left, top, width - 2 * left, int(height * rng.uniform(0.4, 0.8))))
+
+
+def _columns(rng: np.random.Generator, page: Page, style: Style, box: tuple[int, ...]) -> None:
+    x, y, width, height = box
+    pitch = width // int(rng.integers(2, 5))
+    for left in range(x, x + width - pitch + 1, pitch):
+        if left == x or rng.random() < 0.6:
+            column = replace(style, words=pick(rng, {style.words: 3, "figures": 1}), ragged=1)
+            set_text(rng, page, column, (left, y, int(0.9 * pitch), height))
+
+
+def _priced(rng: np.random.Generator, page: Page, style: Style, box: tuple[int, ...]) -> None:
+    """Items on the left, and their prices on the right."""
+    x, y, width, height = box
+    prices = min(width // 2, int(4.5 * style.size * style.squeeze))
+    items = replace(style, gaps=0, ragged=0.9)
+    set_text(rng, page, items, (x, y, int(0.9 * (width - prices)), height))
+    figures = replace(style, words="figures", gaps=0, ragged=0)
+    set_text(rng, page, figures, (x + width - prices, y, prices, height))
+
+
+def _totals(rng: np.random.Generator, page: Page, style: Style, box: tuple[int, ...]) -> None:
+    x, y, width, height = box
+    _priced(rng, page, style, (x + width // 3, y, width - width // 3, height))
+
+
+def _centred(rng: np.random.Generator, page: Page, style: Style, box: tuple[int, ...]) -> None:
+    set_text(rng, page, replace(style, centred=True, ragged=1, gaps=0), box)
 
 
 def _note(rng: np.random.Generator, page: Page, style: Style) -> None:
@@ -237,12 +340,6 @@ def _barcode(rng: np.random.Generator, page: Page, style: Style, box: tuple[int,
     page.pixels[y : y + len(code), x : x + code.shape[1]][code] = page.ink
 
 
-def _show_through(rng: np.random.Generator, page: Page) -> None:
-    back = cv2.GaussianBlur(np.roll(page.pixels[::-1, ::-1], rng.integers(99), 0), (0, 0), 1.5)
-    share = rng.uniform(0.02, 0.1)
-    page.pixels = (page.pixels * (1 - share + np.float32(share / 255) * back)).astype(np.uint8)
-
-
 _PARTS: dict[Callable[..., None], float] = {
     set_text: 10,
     _table: 2,
@@ -250,4 +347,22 @@ _PARTS: dict[Callable[..., None], float] = {
     _illustration: 2,
     _dashes: 1,
     _barcode: 0.3,
+}
+_RECEIPT_PARTS: dict[Callable[..., None], float] = {
+    set_text: 3,
+    _priced: 6,
+    _centred: 4,
+    _totals: 1,
+    _dashes: 2,
+    _barcode: 0.8,
+    _panel: 0.3,
+    _illustration: 0.4,
+}
+_LAYOUTS = {
+    "article": _article,
+    "invoice": _invoice,
+    "receipt": _receipt,
+    "note": _note,
+    "stationery": _stationery,
+    "manuscript": _manuscript,
 }

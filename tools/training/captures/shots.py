@@ -11,7 +11,7 @@ from tools.training.pictures import log_uniform, pick
 def random_phone(rng: np.random.Generator) -> Shot:
     """A steady, focused shot in usable light."""
     return Shot(
-        exposure=log_uniform(rng, 0.2, 1.25),
+        exposure=rng.uniform(0.2, 1.25),
         falloff=rng.uniform(0, 0.4),
         softness=rng.uniform(0.3, 0.9),
         noise=log_uniform(rng, 0.6, 5),

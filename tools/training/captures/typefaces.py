@@ -14,6 +14,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from tools.training.pictures import clouds
+
 DRAWN_SIZES = (12, 24, 48)
 WORD_HEIGHT = 4 / 3  # of the size
 
@@ -24,6 +26,7 @@ _PROSE = {
 }
 _FIGURES = ("{}.{:02}", "${}.{:02}", "{}/{:02}/2019", "{},{:03}", "{}{:04}", "{}:{:02}", "({}.{})")
 _VOCABULARY = 260
+_MOST_PINS = 14  # a face of this few dots is struck by pins, and its dots stand apart
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Face:
     language: str = "en"
     dots: int = 0
     """For a till's printer, the size in dots that the face is drawn at."""
+    handwritten: bool = False
 
 
 def _faces(files: str, language: str = "en", dots: int = 0) -> tuple[Face, ...]:
@@ -54,6 +58,16 @@ TILL_FACES = (
     *_faces("3270-Regular, DotGothic16-Regular, NimbusMonoPS-Bold, Courier Prime Sans"),
     *_faces("terminus-normal, terminus-bold, DejaVuSansMono, LiberationMono-Regular", dots=24),
     *_faces("terminus-normal, DejaVuSansMono, DotGothic16-Regular", dots=16),
+    *_faces("terminus-normal, terminus-bold, DejaVuSansMono, Inconsolata", dots=20),
+    *_faces("terminus-normal, DejaVuSansMono, LiberationMono-Regular", dots=12),
+    *_faces("terminus-normal", dots=14),
+)
+HAND_FACES = tuple(
+    Face(file, handwritten=True)
+    for file in (
+        *("Delphine", "SteveHand", "Kristi", "dkg", "dkgIt", "dkgBd", "Ecolier-court", "Breip"),
+        *("Rufscript010", "femkeklaver", "DancingScript-Regular"),
+    )
 )
 OTHER_SCRIPTS = (
     Face("NotoNaskhArabic-Regular", "ar"),
@@ -69,12 +83,18 @@ OTHER_SCRIPTS = (
 
 @cache
 def vocabulary(face: Face, kind: str) -> list[str]:
-    """The words of a face, each face having others. `kind` is prose, capitals or figures."""
+    """The words of a face, each face having others.
+
+    `kind` is prose, capitals, figures, or items: the clipped words of a receipt.
+    """
     rng = np.random.default_rng(zlib.crc32(f"{face} {kind}".encode()))
     words = _words(face.language)
     if kind == "figures" and face.language in _PROSE:
         return [str(rng.choice(_FIGURES)).format(*rng.integers(1, 60, 2)) for _ in range(60)]
     chosen = [words[index] for index in rng.integers(len(words), size=_VOCABULARY)]
+    if kind == "items":
+        clipped = [word[:1] + re.sub("[aeiou]", "", word[1:], count=1)[:6] for word in chosen[:120]]
+        return [word.upper() if rng.random() < 0.6 else word.title() for word in clipped]
     return [word.upper() for word in chosen if len(word) > 3] if kind == "capitals" else chosen
 
 
@@ -91,8 +111,28 @@ def drawn(face: Face, word: str, size: int) -> np.ndarray:
         image = Image.new("1" if face.dots else "L", canvas)
         ImageDraw.Draw(image).text((0, round(true_size)), word, 255, font, "ls")
         cover = np.asarray(image.convert("L"))
+        if 0 < face.dots <= _MOST_PINS:
+            cover = _struck_by_pins(cover)
+        if face.handwritten:
+            cover = _written(cover, np.random.default_rng(zlib.crc32(word.encode())))
     width = max(1, round(cover.shape[1] * height / cover.shape[0]))
     return cv2.resize(cover, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def _struck_by_pins(bitmap: np.ndarray) -> np.ndarray:
+    """Give each dot of a bitmap a round mark of its own."""
+    pin = np.zeros((6, 6), np.uint8)
+    pin[:5, :5] = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
+    return np.kron(bitmap, pin)
+
+
+def _written(cover: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Slant and bend a word, so that no two letters are alike and the baseline wanders."""
+    height, width = cover.shape
+    y, x = np.indices(cover.shape, np.float32)
+    x += rng.uniform(-0.1, 0.4) * (y - height / 2) + 2 * clouds(rng, (width, height), 18)
+    y += rng.normal(0, 0.03) * (x - width / 2) + 2.5 * clouds(rng, (width, height), 30)
+    return cv2.remap(cover, x, y, cv2.INTER_LINEAR)
 
 
 @cache

@@ -14,6 +14,7 @@ from docinspect.engine.captures.assessment.profile import Profile, default_profi
 from docinspect.engine.captures.assessment.verdict import Verdict, decide
 from docinspect.engine.captures.focus.measures import MEASURES, measure
 from docinspect.engine.captures.legibility.defects import Finding
+from docinspect.engine.captures.legibility.predict import MODEL_VERSION as MODEL_VERSION
 from docinspect.engine.captures.legibility.predict import Legibility, judge
 from docinspect.engine.captures.legibility.text_map import PixelRect
 from docinspect.engine.captures.page.outline import Outline, find_outline, outline_at, whole_frame
@@ -21,7 +22,7 @@ from docinspect.engine.captures.page.segmentation import segment
 from docinspect.engine.errors import DocinspectError
 from docinspect.engine.i18n import N_
 from docinspect.engine.io import images
-from docinspect.engine.io.images import Grey
+from docinspect.engine.io.images import Grey, Pixels
 
 Corners: TypeAlias = tuple[tuple[float, float], ...]
 
@@ -54,6 +55,20 @@ class Measurements:
     outline: Outline
     measures: dict[str, float]
     legibility: Legibility
+    turn: int | None = None
+    """The turn that was set by hand, in degrees clockwise."""
+    model: int = 1
+    """The `MODEL_VERSION` that made these measurements."""
+
+    @property
+    def upright_turn(self) -> int:
+        """The clockwise degrees that set the photo upright."""
+        return self.turn or 0
+
+    def is_current(self, framing: Framing, corners: Corners | None, turn: int | None) -> bool:
+        """Whether measuring the same pixels again, with these settings, would change nothing."""
+        made_with = self.model, self.framing, self.corners, self.turn
+        return made_with == (MODEL_VERSION, framing, corners, turn)
 
 
 @dataclass(frozen=True)
@@ -72,16 +87,18 @@ class Assessment:
 
 
 def measure_capture(
-    grey: Grey,
+    pixels: Pixels,
     codes: Iterable[str],
     framing: Framing = Framing.OUTLINE,
     corners: Corners | None = None,
+    turn: int | None = None,
     spare: Executor | None = None,
 ) -> Measurements:
     """Measure and judge a photo. `corners`, set by hand, stand in for those to be found.
 
     Given a `spare` thread, the paper's part of the work is done there meanwhile.
     """
+    grey = images.to_grey(pixels)
     size = grey.shape[1], grey.shape[0]
 
     def papers_part() -> tuple[PixelRect, dict[str, float]]:
@@ -95,10 +112,13 @@ def measure_capture(
         outline = find_outline(grey) if framing == Framing.OUTLINE else _around(paper()[0], size)
     legibility = judge(grey, outline)
     box, measures = paper()
-    return Measurements(size, framing, corners, box, outline, measures, legibility)
+    return Measurements(
+        size, framing, corners, box, outline, measures, legibility, turn, MODEL_VERSION
+    )
 
 
-def with_measures(reading: Measurements, grey: Grey, codes: Iterable[str]) -> Measurements:
+def with_measures(reading: Measurements, pixels: Pixels, codes: Iterable[str]) -> Measurements:
+    grey = images.to_grey(pixels)
     return replace(reading, measures=_measured(grey, reading.box, codes, reading.measures))
 
 

@@ -21,23 +21,26 @@ from docinspect.engine.captures.focus.fusion import (
 )
 from docinspect.engine.captures.focus.measures import MEASURES
 from docinspect.engine.captures.legibility.defects import DEFECTS
+from docinspect.engine.captures.legibility.predict import MODEL_VERSION
 from docinspect.engine.errors import FileError, as_file_error, newer_version
 from docinspect.engine.i18n import tr
 from docinspect.engine.io.files import atomic_write
 from docinspect.engine.networks import model_bytes
 
 FORMAT = "docinspect-profile"
-VERSION = 1
+VERSION = 2
 SHIPPED = "profile.json"
 
-_MOST_BYTES = 1_000_000
+_UNCHANGED = ((0, 0), (1, 1))  # the accuracy map of a profile that was never calibrated
+_DEFECTS_NEW_IN_2 = ("covered", "several-pages", "handwriting", "unreadable-area", "crumpled")
+_MOST_BYTES = 1_000_000  # far more than any profile holds
 _LARGEST_SCORE = 1e12  # keeps a product of 24 finite, whatever the stored statistics
 
 _Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Profile(BaseModel):
-    """Statistics are stored, so that a photo scores the same alone and in any batch."""
+    """It stores its own statistics, so that a photo scores the same alone and in any batch."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -52,10 +55,18 @@ class Profile(BaseModel):
     weights: dict[str, Annotated[float, Field(ge=-_LARGEST_SCORE, le=_LARGEST_SCORE)]] = {}
     """What the `linear` fusion multiplies each normalised measure by; 0 for one not named."""
     statistics: dict[str, Statistics]
-    accuracy_map: tuple[tuple[_Share, _Share], ...] = Field(((0, 0), (1, 1)), min_length=2)
+    accuracy_map: tuple[tuple[_Share, _Share], ...] = Field(_UNCHANGED, min_length=2)
     """Points of a rising curve from the model's predicted accuracy to the user's own OCR's."""
+    score_model: int = Field(MODEL_VERSION, ge=1)
+    """The version of the model that `accuracy_map` and the thresholds were fitted to."""
     cross_validated_lcc: float | None = Field(None, ge=-1, le=1)
     policy: Policy = Field(default_factory=Policy)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _upgrade(cls, fields: Any) -> Any:
+        is_old = isinstance(fields, dict) and fields.get("version") == 1
+        return _from_version_1(fields) if is_old else fields
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -80,12 +91,34 @@ class Profile(BaseModel):
         """The fusions that can be chosen: `linear` only once there are weights."""
         return tuple(FUSIONS) if self.weights else PLAIN_FUSIONS
 
+    @property
+    def needs_calibration(self) -> bool:
+        """Whether it was calibrated for another model, whose scores meant something else."""
+        was_calibrated = self.accuracy_map != _UNCHANGED or self.cross_validated_lcc is not None
+        return was_calibrated and self.score_model != MODEL_VERSION
+
+    def calibration_notice(self) -> str:
+        """What to tell the user of a profile that `needs_calibration`; empty for any other."""
+        if not self.needs_calibration:
+            return ""
+        return tr(
+            "The profile “{name}” was calibrated for an earlier score, and should be calibrated "
+            "again. Until then, its thresholds apply to the uncalibrated score.",
+            name=self.name,
+        )
+
+    def for_current_model(self) -> "Profile":
+        """The profile to start a calibration from: any other model's accuracy map is dropped."""
+        if self.score_model == MODEL_VERSION:
+            return self
+        return self.changed(accuracy_map=_UNCHANGED, score_model=MODEL_VERSION)
+
     def changed(self, **fields: Any) -> "Profile":
         """A validated copy with some fields replaced."""
         return Profile(**(dict(self) | fields))
 
     def normalised(self, values: Mapping[str, float]) -> dict[str, float]:
-        """Normalise whichever raw measures are given, be they fused or not."""
+        """Normalise the given raw measures, including those that the profile does not fuse."""
         apply = NORMALISATIONS[self.normalisation].apply
         scores = [
             apply(on_scale(value, self.logarithmic), self.statistics[code])
@@ -99,7 +132,10 @@ class Profile(BaseModel):
         return float(FUSIONS[self.fusion].apply(self._terms(values)))
 
     def deciding(self, values: Mapping[str, float]) -> str | None:
-        """The measure that the score is taken from; of two middle ones, the lower."""
+        """The code of the measure that gives the fused score, or None if several are combined.
+
+        Where the median falls between two measures, it is the lower one.
+        """
         fusion = FUSIONS[self.fusion]
         if not fusion.selects:
             return None
@@ -108,6 +144,8 @@ class Profile(BaseModel):
 
     def calibrated(self, accuracy: float) -> float:
         """Turn the model's predicted accuracy into that of the OCR this profile was fitted to."""
+        if self.needs_calibration:
+            return accuracy
         predicted, true = zip(*self.accuracy_map, strict=True)
         return float(np.interp(accuracy, predicted, true))
 
@@ -118,6 +156,16 @@ class Profile(BaseModel):
         return np.array(list(scores.values()))
 
 
+def _from_version_1(fields: dict[str, Any]) -> dict[str, Any]:
+    """Mark the calibration as the first model's, and have the new defects force a review."""
+    fields = fields | {"version": 2, "score_model": 1}
+    policy = fields.get("policy")
+    if isinstance(policy, dict) and isinstance(policy.get("forced"), dict):
+        forced = dict.fromkeys(_DEFECTS_NEW_IN_2, Verdict.REVIEW) | policy["forced"]
+        fields["policy"] = policy | {"forced": forced}
+    return fields
+
+
 @cache
 def default_profile() -> Profile:
     """The paper's best choice: the minimum of the z-scores of GRA1, GRA2, GRA4 and STA8."""
@@ -125,6 +173,7 @@ def default_profile() -> Profile:
 
 
 def load_profile(path: str | Path) -> Profile:
+    """Read a profile of any version up to this one. `docs/format-profile.md` specifies it."""
     path = Path(path)
     with as_file_error(path), path.open("rb") as file:
         content = file.read(_MOST_BYTES)
@@ -138,7 +187,7 @@ def load_profile(path: str | Path) -> Profile:
     if isinstance(version := fields.get("version"), int) and version > VERSION:
         raise newer_version(path)
     try:
-        return Profile.model_validate(fields)
+        return Profile.model_validate({"version": 1} | fields)
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"])) or fault["ctx"]["error"]

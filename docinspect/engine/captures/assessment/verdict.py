@@ -17,18 +17,22 @@ class Verdict(StrEnum):
 _BEST_FIRST = (Verdict.ACCEPT, Verdict.REVIEW, Verdict.RETAKE, Verdict.NO_TEXT)
 
 
+def _forced_by_default() -> dict[str, Verdict]:
+    return {code: Verdict.REVIEW for code, defect in DEFECTS.items() if defect.needs_review}
+
+
 @dataclass(frozen=True)
 class Policy:
+    """A team's rules. The two thresholds are predicted accuracies, from 0 to 1."""
+
     accept_from: float = 0.9
     retake_below: float = 0.6
-    forced: dict[str, Verdict] = field(
-        default_factory=lambda: {"glare": Verdict.REVIEW, "text-cut-off": Verdict.REVIEW}
-    )
+    forced: dict[str, Verdict] = field(default_factory=_forced_by_default)
     """The best verdict that a photo can have with each of these defects."""
     blank_passes: bool = False
 
     def earned(self, accuracy: float) -> Verdict:
-        """By the thresholds alone."""
+        """The verdict that the thresholds give, before any defect is counted."""
         if accuracy >= self.accept_from:
             return Verdict.ACCEPT
         return Verdict.RETAKE if accuracy < self.retake_below else Verdict.REVIEW
@@ -43,7 +47,8 @@ def decide(
 ) -> tuple[Verdict, tuple[Finding, ...]]:
     """The verdict and the findings to show, those that forced it first.
 
-    `accuracy` is the legibility's own, after any calibration. `no-text` is its own reason.
+    `accuracy` is the predicted one after any calibration, from 0 to 1. None means that there is no
+    text, and that verdict needs no finding to explain it.
     """
     if accuracy is None:
         return Verdict.NO_TEXT, ()
@@ -55,6 +60,7 @@ def decide(
     ]
 
     def limit(finding: Finding) -> int:
+        """The rank of the best verdict that a photo with this finding can have."""
         forced = policy.forced.get(finding.defect) if finding.severity >= 1 else None
         return _BEST_FIRST.index(forced or Verdict.ACCEPT)
 
@@ -63,5 +69,6 @@ def decide(
 
 
 def _matters_if_read(finding: Finding, policy: Policy) -> bool:
+    """Whether a finding is worth showing on a photo that reads well enough to accept."""
     harmless = DEFECTS[finding.defect].harmless_if_read and finding.defect not in policy.forced
     return finding.severity >= 1 and not harmless

@@ -16,6 +16,10 @@ class Defect:
     advice: str
     harmless_if_read: bool = False
     """Whether it is no fault at all in a photo that reads well enough to accept."""
+    local: bool = False
+    """Whether it lies in one place that is worth a close look."""
+    needs_review: bool = False
+    """Whether it can hide text that the score does not count, so that someone must look."""
 
 
 DEFECTS = {
@@ -44,6 +48,8 @@ DEFECTS = {
             "glare",
             N_("Glare"),
             N_("Turn off the flash, or tilt the page away from the light."),
+            local=True,
+            needs_review=True,
         ),
         Defect(
             "shadow",
@@ -65,6 +71,41 @@ DEFECTS = {
             "text-cut-off",
             N_("Text cut off"),
             N_("Move back until every line is in view from end to end."),
+            needs_review=True,
+        ),
+        Defect(
+            "covered",
+            N_("Text covered"),
+            N_("Keep fingers and objects off the text."),
+            local=True,
+            needs_review=True,
+        ),
+        Defect(
+            "several-pages",
+            N_("Another page"),
+            N_("Photograph one page at a time."),
+            local=True,
+            needs_review=True,
+        ),
+        Defect(
+            "handwriting",
+            N_("Handwriting"),
+            N_("Send a printed copy if there is one."),
+            needs_review=True,
+        ),
+        Defect(
+            "unreadable-area",
+            N_("Unreadable area"),
+            N_("If that part can be read on the paper, photograph the page again."),
+            local=True,
+            needs_review=True,
+        ),
+        Defect(
+            "crumpled",
+            N_("Crumpled"),
+            N_("Smooth the page out on a table, and photograph it from straight above."),
+            local=True,
+            needs_review=True,
         ),
     )
 }

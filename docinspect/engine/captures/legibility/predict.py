@@ -12,6 +12,9 @@ from docinspect.engine.captures.legibility.text_map import PixelRect, TextMap, f
 from docinspect.engine.captures.page.outline import Outline
 from docinspect.engine.io.images import Grey
 
+MODEL_VERSION = 2
+"""Raise it with any change to the geometry, the score or the defects: batches are then rescored."""
+
 _DISBELIEVED, _BELIEVED = 0.6, 0.7
 _FEW_AND_MANY, _BELIEF_NEEDED = (300, 1200), (0.72, 0.6)  # a pageful is seldom a mirage
 _PLAINLY_READ = 0.85

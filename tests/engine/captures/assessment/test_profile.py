@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from docinspect.engine.captures.assessment.profile import (
+    Profile,
     default_profile,
     load_profile,
     save_profile,
@@ -15,6 +16,7 @@ from docinspect.engine.captures.focus.fusion import NORMALISATIONS, Statistics
 from docinspect.engine.captures.focus.measures import MEASURES
 from docinspect.engine.errors import FileError
 
+FORMAT_1 = Path(__file__).parents[3] / "formats" / "profile-1.json"
 VALUES = {"GRA1": 9, "GRA2": 1, "GRA4": 7, "STA8": 13}  # z-scores 2, -2, 1 and 4
 
 
@@ -82,17 +84,38 @@ def test_a_saved_profile_opens_the_same(tmp_path):
 
 
 def test_a_profile_of_format_1_still_opens():
-    profile = load_profile(Path(__file__).parents[3] / "formats" / "profile-1.json")
+    profile = load_profile(FORMAT_1)
     assert profile.fuse(VALUES) == pytest.approx(0.5 * 2 + 0.25 * 4)
-    assert profile.calibrated(0.75) == pytest.approx(0.6)
-    assert profile.policy == Policy(0.8, 0.5, {"glare": Verdict.RETAKE}, blank_passes=True)
+    assert (profile.policy.accept_from, profile.policy.retake_below) == (0.8, 0.5)
+    assert profile.policy.blank_passes
+
+
+def test_an_old_profile_keeps_its_own_forced_defects_and_takes_the_new_ones():
+    new = ["covered", "several-pages", "handwriting", "unreadable-area", "crumpled"]
+    forced = load_profile(FORMAT_1).policy.forced
+    assert forced == {"glare": "retake"} | dict.fromkeys(new, "review")
+
+
+def test_an_old_calibration_is_not_applied_and_asks_to_be_made_again(tmp_path):
+    save_profile(load_profile(FORMAT_1), tmp_path / "saved again.json")
+    profile = load_profile(tmp_path / "saved again.json")
+    assert profile.calibrated(0.75) == 0.75
+    assert "calibrated again" in profile.calibration_notice()
+    recalibrated = profile.for_current_model().changed(accuracy_map=((0, 0), (1, 0.8)))
+    assert recalibrated.calibrated(0.75) == pytest.approx(0.6)
+    assert not recalibrated.calibration_notice()
+
+
+def test_an_old_profile_that_was_never_calibrated_asks_for_nothing():
+    fields = default_profile().model_dump(mode="json", exclude={"score_model"}) | {"version": 1}
+    assert not Profile.model_validate_json(json.dumps(fields)).calibration_notice()
 
 
 @pytest.mark.parametrize(
     ("change", "words"),
     [
         ({"format": "other"}, "not a profile"),
-        ({"version": 2, "novelty": 1}, "newer version"),
+        ({"version": 3, "novelty": 1}, "newer version"),
         ({"measures": []}, "measures"),
         ({"measures": ["GRA1", "GRA1"]}, "measures"),
         ({"measures": ["GRA5"]}, "measures"),

@@ -33,7 +33,18 @@ def test_a_mere_suspicion_is_shown_only_where_a_reason_is_needed():
     assert decided(0.99, SUSPECT, accept_from=1) == ("review", ["out-of-focus"])
 
 
-@pytest.mark.parametrize("defect", ["glare", "text-cut-off"])
+@pytest.mark.parametrize(
+    "defect",
+    [
+        "glare",
+        "text-cut-off",
+        "covered",
+        "several-pages",
+        "handwriting",
+        "unreadable-area",
+        "crumpled",
+    ],
+)
 def test_hidden_text_means_review_at_best(defect):
     assert decided(0.99, SUSPECT, Finding(defect, BOX)) == ("review", [defect])
     assert decided(0.1, SUSPECT, Finding(defect, BOX)) == ("retake", [defect, "out-of-focus"])
