@@ -1,0 +1,1 @@
+"""The prepared page: finding how a page lies in a photo, and making it upright, flat and even."""

@@ -1,0 +1,79 @@
+"""A photo with its reduced copies, and resampling it through a grid of points."""
+
+import cv2
+import numpy as np
+
+from docinspect.engine.io.images import Pixels, shrink
+
+_STRIP = 128  # rows resampled at a time, so that their map stays in the processor's cache
+_MOST_SKIPPED = 1.5  # source pixels for each pixel made: more would alias, and fewer would blur
+
+
+class Pyramid:
+    """A photo, in grey or RGB, and its halvings. Each is made when it is first needed."""
+
+    def __init__(self, pixels: Pixels) -> None:
+        self._levels = {1: np.ascontiguousarray(pixels)}
+        self.size = pixels.shape[1], pixels.shape[0]
+
+    def level(self, step: float) -> tuple[Pixels, int]:
+        """The copy to sample once in `step` pixels of the photo, and how much it is reduced."""
+        reduction = 1
+        while step / reduction > _MOST_SKIPPED and min(self.size) >= 2 * reduction:
+            if 2 * reduction not in self._levels:
+                self._levels[2 * reduction] = _halved(self._levels[reduction])
+            reduction *= 2
+        return self._levels[reduction], reduction
+
+    def reduced(self, longest: int) -> Pixels:
+        """A copy in which no side exceeds `longest` pixels."""
+        copy, _ = self.level(_MOST_SKIPPED / 2 * max(self.size) / longest)
+        return shrink(copy, longest)
+
+    def sample(self, nodes: np.ndarray, size: tuple[int, int], *, sharp: bool = False) -> Pixels:
+        """A picture of this width and height, spanned by an even grid of the photo's (x, y).
+
+        `sharp` takes the slower, cubic interpolation. The photo's edges repeat outward.
+        """
+        width, height = size
+        across = np.linalg.norm(nodes[:, -1] - nodes[:, 0], axis=-1).mean() / width
+        down = np.linalg.norm(nodes[-1] - nodes[0], axis=-1).mean() / height
+        source, reduction = self.level(float(np.sqrt(across * down)))
+        places = (nodes / reduction - 0.5).astype(np.float32)
+        rows = places.transpose(2, 0, 1) @ _blends(nodes.shape[1], width).T
+        row_blends = _blends(len(nodes), height)
+        method = cv2.INTER_CUBIC if sharp else cv2.INTER_LINEAR
+        picture = np.empty((height, width, *source.shape[2:]), np.uint8)
+        for top in range(0, height, _STRIP):
+            strip = np.s_[top : top + _STRIP]
+            used = row_blends[strip].any(axis=0)
+            x, y = row_blends[strip, used] @ rows[:, used]
+            cv2.remap(source, x, y, method, picture[strip], cv2.BORDER_REPLICATE)
+        return picture
+
+    def tiles(self, centres: np.ndarray, steps: np.ndarray, side: int) -> np.ndarray:
+        """Squares of `side` pixels, one around each of the photo's (x, y) in `centres`.
+
+        For each, `steps` has the two moves in the photo that go one pixel along its x and its y.
+        """
+        channels = self._levels[1].shape[2:]
+        tiles = np.empty((len(centres), side, side, *channels), np.uint8)
+        origins = centres - steps.sum(axis=1) * (side - 1) / 2
+        strides = np.sqrt(np.abs(np.linalg.det(steps)))
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        for tile, origin, axes, stride in zip(tiles, origins, steps, strides, strict=True):
+            source, reduction = self.level(stride)
+            matrix = np.column_stack([axes.T / reduction, origin / reduction - 0.5])
+            cv2.warpAffine(source, matrix, (side, side), tile, flags, cv2.BORDER_REPLICATE)
+        return tiles
+
+
+def _halved(pixels: Pixels) -> Pixels:
+    even = pixels[: pixels.shape[0] & ~1, : pixels.shape[1] & ~1]
+    return cv2.resize(even, None, None, 0.5, 0.5, cv2.INTER_AREA)
+
+
+def _blends(nodes: int, pixels: int) -> np.ndarray:
+    """For each pixel of a row, the share in it of each of the nodes that span the row."""
+    centres = (np.arange(pixels, dtype=np.float32) + 0.5) * ((nodes - 1) / pixels)
+    return np.maximum(0, 1 - np.abs(centres[:, None] - np.arange(nodes, dtype=np.float32)))
