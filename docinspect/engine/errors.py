@@ -37,7 +37,12 @@ _SYSTEM_CAUSES = {
 }
 
 
+_WINDOWS_SHARING_ERRORS = (32, 33)
+
+
 def system_error(path: Path, error: OSError) -> FileError:
+    if getattr(error, "winerror", None) in _WINDOWS_SHARING_ERRORS:
+        return in_use(path)
     cause, remedy = _SYSTEM_CAUSES.get(
         error.errno or 0, ((error.strerror or str(error)).lower(), "")
     )
@@ -56,6 +61,11 @@ def as_file_error(path: Path) -> Iterator[None]:
 def printable(text: str) -> str:
     """Replace the undecodable bytes that a file name may hold, which no encoder accepts."""
     return text.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def in_use(path: Path) -> FileError:
+    cause = tr("another program is holding the file open")
+    return FileError(path, cause, tr("Close it there and try again."))
 
 
 def damaged(path: Path) -> FileError:

@@ -5,9 +5,10 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -82,7 +83,12 @@ def parallel_map(
     *,
     pixels: Callable[[Item], int] = lambda item: 0,
 ) -> Iterator[Result]:
-    """Do `work` on all cores and yield the results in order, holding only a few at a time."""
+    """Do `work` on all cores and yield the results in order, holding only a few at a time.
+
+    `pixels` says how large an item's image is, to keep all threads within `PIXEL_BUDGET`.
+    All calls share one pool. While that is busy with other work, the caller's thread does its own:
+    so a query never waits behind indexing, and `work` may itself call `parallel_map`.
+    """
     job = job or Job()
 
     def run(item: Item) -> Result:
@@ -91,18 +97,25 @@ def parallel_map(
             return work(item)
 
     job.report(0, len(items))
-    pool = ThreadPoolExecutor(core_count(), "docinspect-bulk")
+    pool = _bulk_pool(core_count())
     ahead = 8 * core_count()
     with _library_pools.single_threaded():
+        pending = deque(pool.submit(run, item) for item in items[:ahead])
         try:
-            pending = deque(pool.submit(run, item) for item in items[:ahead])
-            for done in range(len(items)):
+            for done, item in enumerate(items):
                 if done + ahead < len(items):
                     pending.append(pool.submit(run, items[done + ahead]))
-                yield pending.popleft().result()
+                was_waiting = pending[0].cancel()
+                yield run(item) if was_waiting else pending[0].result()
+                pending.popleft()
                 job.report(done + 1, len(items))
         finally:
-            pool.shutdown(cancel_futures=True)
+            wait([future for future in pending if not future.cancel()])
+
+
+@cache
+def _bulk_pool(threads: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads, "docinspect-bulk")
 
 
 def in_batches(results: Iterator[Result], seconds: float, most: int) -> Iterator[list[Result]]:
@@ -127,14 +140,14 @@ class Lanes:
     """Where the window's work runs, so that no kind of work waits behind another."""
 
     def __init__(self) -> None:
-        self._bulk = ThreadPoolExecutor(8, "docinspect-job")
+        self._jobs = ThreadPoolExecutor(8, "docinspect-job")
         self._interactive = ThreadPoolExecutor(6, "docinspect-interactive")
         self._writer = ThreadPoolExecutor(1, "docinspect-writer")
         self._running: set[Job] = set()
 
     def run(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
         """Run a long job, which may spread itself over all cores with `parallel_map`."""
-        return self._submit(self._bulk, work, job)
+        return self._submit(self._jobs, work, job)
 
     def ask(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
         """Run something short that the user is waiting for."""
@@ -149,7 +162,7 @@ class Lanes:
         for job in self._running.copy():
             job.cancel()
         self._interactive.shutdown()
-        self._bulk.shutdown()
+        self._jobs.shutdown()
         self._writer.shutdown()
 
     def _submit(
@@ -200,7 +213,7 @@ class _LibraryPools:
     def single_threaded(self) -> Iterator[None]:
         with self._lock:
             if not self._users:
-                self._still()
+                self._limit_to_one_thread()
             self._users += 1
         try:
             yield
@@ -210,7 +223,7 @@ class _LibraryPools:
                 if not self._users:
                     self._undo.close()
 
-    def _still(self) -> None:
+    def _limit_to_one_thread(self) -> None:
         import cv2
         from threadpoolctl import threadpool_limits
 

@@ -42,3 +42,26 @@ def test_huge_images_are_worked_on_one_at_a_time():
         alone.release()
 
     assert len(list(parallel_map(work, range(12), pixels=lambda _: PIXEL_BUDGET * 2 // 3))) == 12
+
+
+def test_work_may_spread_its_own_work_without_starting_more_threads():
+    def threads_used(_):
+        return set(parallel_map(lambda _: threading.get_ident(), range(20)))
+
+    assert len(set().union(*parallel_map(threads_used, range(20)))) <= 4 + 1  # and the caller's
+
+
+def test_a_query_does_not_wait_for_a_pool_that_is_busy():
+    query_done, busy = threading.Event(), threading.Barrier(4 + 1)
+
+    def long_work(number):
+        if 0 < number <= 4:
+            busy.wait(10)
+        return number == 0 or query_done.wait(10)
+
+    indexing = parallel_map(long_work, range(9))
+    next(indexing)
+    busy.wait(10)
+    assert list(parallel_map(abs, [-1, -2])) == [1, 2]
+    query_done.set()
+    assert all(indexing)

@@ -1,16 +1,19 @@
 """Plain files: knowing when one has changed, and writing one so that a crash costs nothing."""
 
+import errno
 import hashlib
 import itertools
 import os
 import re
 import secrets
-from collections.abc import Iterable, Iterator
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO, TypeAlias, TypeVar
 
-from docinspect.engine.errors import FileError, as_file_error, printable
+from docinspect.engine.errors import FileError, as_file_error, in_use, printable
 from docinspect.engine.i18n import tr
 
 Stamp: TypeAlias = tuple[int, int]
@@ -18,7 +21,12 @@ Stamp: TypeAlias = tuple[int, int]
 
 Paths: TypeAlias = str | Path | Iterable[str | Path]
 
+Result = TypeVar("Result")
+
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+_WINDOWS_DEVICE = re.compile(r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|$)", re.I)
+_LONGEST_NAME = 240  # bytes: systems allow 255, and a number may be added
+_RETRY_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds
 
 
 def as_paths(paths: Paths) -> list[Path]:
@@ -31,7 +39,7 @@ def is_folder(path: Path) -> bool:
 
 
 def relative_path(path: Path, home: Path) -> str:
-    """The path from a document's folder, which holds if the two are moved together."""
+    """The path as seen from the folder `home`: it stays true if the two are moved together."""
     with suppress(ValueError):  # on another drive
         path = Path(os.path.relpath(path, home))
     return path.as_posix()
@@ -56,12 +64,21 @@ def decode_text(content: bytes) -> str | None:
 
 
 def checked_suffix(path: Path, *allowed: str) -> str:
-    """The kind of file to write. Insisting on it keeps a slip from overwriting an original."""
+    """The suffix of a file to write, in lower case. Any but the `allowed` ones is an error."""
     if path.suffix.lower() not in allowed:
         raise FileError(
             path, tr("the name must end in one of {suffixes}", suffixes=" ".join(allowed))
         )
     return path.suffix.lower()
+
+
+def retrying(action: Callable[[], Result]) -> Result:
+    """Try for a second or two: an antivirus or an indexer holds each new file for a moment."""
+    for pause in _RETRY_PAUSES:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(pause)
+    return action()
 
 
 @contextmanager
@@ -73,45 +90,70 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             with draft.open("x+b") as file:
                 yield file
                 sync(file)
-            draft.replace(path)
-            sync_folder(path.parent)
+            move_into_place(draft, path)
         finally:
             draft.unlink(missing_ok=True)
 
 
+def move_into_place(draft: Path, path: Path) -> None:
+    """Give a finished file its name, in one step that outlives a power cut."""
+    if is_folder(path):
+        raise IsADirectoryError(errno.EISDIR, path)
+    try:
+        retrying(lambda: draft.replace(path))
+    except PermissionError as error:  # we could write the draft beside it, so the file is held
+        raise in_use(path) from error
+    sync_folder(path.parent)
+
+
 def add_file(folder: Path, name: str, content: bytes) -> Path:
-    """Put a file in a folder, never outside it and never over another, unless it is there."""
-    wanted = folder / safe_name(name)
+    """Put a file in a folder under a free name, or find the same content there. Return its path."""
     with as_file_error(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        numbered = (wanted.with_stem(f"{wanted.stem} ({n})") for n in itertools.count(2))
-        for path in itertools.chain([wanted], numbered):
+        for path in numbered(folder / safe_name(name)):
             if not os.path.lexists(path):
                 with atomic_write(path) as file:
                     file.write(content)
                 break
-            if (
-                path.is_file()
-                and path.stat().st_size == len(content)
-                and path.read_bytes() == content
-            ):
+            if path.is_file() and path.read_bytes() == content:
                 break
     return path
 
 
+def numbered(path: Path) -> Iterator[Path]:
+    """`a.jpg`, then `a (2).jpg`, `a (3).jpg` and so on."""
+    yield path
+    for number in itertools.count(2):
+        yield path.with_stem(f"{path.stem} ({number})")
+
+
 def safe_name(name: str) -> str:
     """Make any text into the name of one file, on any system."""
-    return _UNSAFE.sub("_", printable(name)).strip(" .") or "_"
+    name = _UNSAFE.sub("_", printable(name)).strip(" .") or "_"
+    if len(name.encode()) > _LONGEST_NAME:
+        ending = name[-8:]
+        room = _LONGEST_NAME - len(ending.encode())
+        name = name.encode()[:room].decode(errors="ignore") + ending
+    return f"_{name}" if _WINDOWS_DEVICE.match(name) else name
 
 
 def sync(file: BinaryIO) -> None:
+    """Make what was written outlive a power cut."""
     file.flush()
+    if sys.platform == "darwin":  # where fsync leaves the data in the drive's own cache
+        import fcntl
+
+        with suppress(OSError):  # network shares refuse it
+            fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
+            return
     os.fsync(file.fileno())
 
 
 def sync_folder(folder: Path) -> None:
     """Make a file's creation or removal outlive a power cut. Windows needs no such step."""
-    if os.name == "posix":
+    if os.name != "posix":
+        return
+    with suppress(OSError):  # network shares may refuse it, and see to it themselves
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             os.fsync(descriptor)

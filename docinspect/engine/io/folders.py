@@ -3,30 +3,44 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from docinspect.engine.errors import FileError, system_error
-from docinspect.engine.io import images
+from docinspect.engine.io import images, locks, outputs
 from docinspect.engine.io.files import is_folder
 from docinspect.engine.workers import Job
 
-_SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
+_SYSTEM_NAMES = frozenset(
+    {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information", "Thumbs.db", "desktop.ini"}
+)
+_OWN_ENDINGS = (".h5", ".batch", ".lock", ".h5-journal", ".batch-journal")
 
 
 def find_images(
-    paths: Iterable[Path], job: Job | None = None, *, pdf: bool = False
+    paths: Iterable[Path],
+    job: Job | None = None,
+    *,
+    pdf: bool = False,
+    passed_over: Callable[[Path], object] = lambda path: None,
 ) -> Iterator[Path | FileError]:
-    """Yield the named files as they are, and each folder's images in natural order."""
+    """Yield the named files as they are, and each folder's images in natural order.
+
+    `passed_over` is called with each of a folder's other files.
+    """
     for path in paths:
-        if is_folder(path):
-            for entry in walk(path, job):
-                if isinstance(entry, FileError):
-                    yield entry
-                elif is_image(entry, pdf=pdf):
-                    yield Path(entry)
-        else:
-            yield path
+        if not is_folder(path):
+            if not locks.is_open_here(path):
+                yield path
+            continue
+        for entry in walk(path, job):
+            if isinstance(entry, FileError):
+                yield entry
+            elif is_image(entry, pdf=pdf):
+                yield Path(entry)
+            else:
+                passed_over(Path(entry))
 
 
 def is_image(entry: os.DirEntry[str], *, pdf: bool = False) -> bool:
@@ -42,13 +56,33 @@ def suffix(name: str) -> str:
 
 
 def walk(folder: Path, job: Job | None = None) -> Iterator[os.DirEntry[str] | FileError]:
-    """Yield the visible files below a folder. Links are followed, to each folder once."""
+    """Yield the user's files below a folder: no hidden ones, and nothing that we wrote.
+
+    A folder of our exports and no other image can only have been named for them: they are yielded.
+    """
+    held_back, has_other_images = [], False
+    for entry, exported_to in _walk(folder, job or Job()):
+        if exported_to is None:
+            yield entry
+            if not has_other_images and not isinstance(entry, FileError):
+                has_other_images = suffix(entry.name) in images.SUFFIXES | {".pdf"}
+        elif exported_to == str(folder) and not has_other_images:
+            held_back.append(entry)
+    if not has_other_images:
+        yield from held_back
+
+
+def _walk(folder: Path, job: Job) -> Iterator[tuple[os.DirEntry[str] | FileError, str | None]]:
+    """Yield each file, with the folder that we exported it to if we did.
+
+    Links are followed, to each folder once.
+    """
     seen: set[str] = set()
+    exports: dict[str, tuple[int, str]] = {}
     waiting, linked = [str(folder)], list[str]()
     while waiting or linked:
-        current = (waiting or linked).pop()  # a folder goes by its own name rather than a link's
-        if job:
-            job.check()
+        current = (waiting or linked).pop()  # links last, so that a folder goes by its own name
+        job.check()
         if (real := os.path.realpath(current)) in seen:
             continue
         seen.add(real)
@@ -56,19 +90,42 @@ def walk(folder: Path, job: Job | None = None) -> Iterator[os.DirEntry[str] | Fi
             with os.scandir(current) as listing:
                 entries = sorted(listing, key=lambda entry: natural_key(entry.name))
         except OSError as error:
-            yield system_error(Path(current), error)
+            yield system_error(Path(current), error), None
             continue
+        if any(entry.name == outputs.LIST_NAME for entry in entries):
+            sizes = outputs.listed_sizes(Path(current))
+            exports |= {path: (size, current) for path, size in sizes.items()}
         subfolders: list[str] = []
-        for entry in entries:
-            if entry.name.startswith(".") or entry.name in _SYSTEM_FOLDERS:
-                continue
-            if entry.is_symlink() and not os.access(entry, os.F_OK):
-                continue  # a link to nothing, or to itself
+        for entry in filter(_is_users, entries):
             if entry.is_file():
-                yield entry
+                yield entry, _exported_to(entry, exports)
             elif entry.is_dir():
                 (linked if entry.is_symlink() else subfolders).append(entry.path)
         waiting += reversed(subfolders)
+
+
+def _is_users(entry: os.DirEntry[str]) -> bool:
+    """False for a system's litter, a link to nothing, and our own collections and batches."""
+    name = entry.name
+    if name.startswith((".", "~$")) or name in _SYSTEM_NAMES:
+        return False
+    if entry.is_symlink() and not os.access(entry, os.F_OK):
+        return False
+    if suffix(name) in images.SUFFIXES or entry.is_dir():
+        return True
+    return not name.lower().endswith(_OWN_ENDINGS) and not locks.is_open_here(Path(entry))
+
+
+def _exported_to(entry: os.DirEntry[str], exports: dict[str, tuple[int, str]]) -> str | None:
+    if exports and (listed := exports.get(os.path.normpath(entry))):
+        size, folder = listed
+        with suppress(OSError):  # taken away just now
+            if entry.stat().st_size != size:
+                return None
+        return folder
+    if suffix(entry.name) == ".pdf" and outputs.is_our_pdf(Path(entry)):
+        return str(Path(entry).parent)
+    return None
 
 
 _DIGITS = re.compile(r"\d+")

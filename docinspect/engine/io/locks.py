@@ -5,15 +5,19 @@ import platform
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, Self, cast
+from typing import BinaryIO, Literal, Self, cast
 
 import portalocker
 from portalocker import LockFlags
 
-from docinspect.engine.errors import FileError, as_file_error
+from docinspect.engine.errors import FileError, as_file_error, in_use
 from docinspect.engine.i18n import tr
+from docinspect.engine.io.files import retrying
 
 _PATIENCE = 20  # seconds to wait for another process's transaction
+_SIDE_FILE_ENDINGS = ("", ".lock", "-journal", "-wal", "-shm")
+
+_open_here: list[Path] = []
 
 
 class SingleWriterFile:
@@ -47,6 +51,8 @@ class SingleWriterFile:
         """Take the file, or `create` it if it is absent. Let go of it if the block fails."""
         with ExitStack() as failing:
             failing.callback(self.close)
+            _open_here.append(self.path)
+            self._held.callback(_open_here.remove, self.path)
             if write:
                 self._take(create)
             yield
@@ -56,11 +62,11 @@ class SingleWriterFile:
         exists = os.path.lexists(self.path)
         try:
             with as_file_error(self.path):
-                if exists or not create:
-                    self.path.open("r+b").close()
-                else:
+                if create and not exists:
                     self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._held.enter_context(_owning(self.path))
+                elif _open_here.count(self.path) == 1:
+                    self.path.open("r+b").close()  # to learn why, if it cannot be written
+            self._held.enter_context(owning(self.path))
         except FileError as error:
             if not exists:
                 raise
@@ -71,42 +77,63 @@ class SingleWriterFile:
             create()
 
 
+def is_open_here(path: Path) -> bool:
+    """Whether this process has the file open as a collection or a batch, or as its journal.
+
+    Such a file must not be opened a second time: closing it again would drop SQLite's locks.
+    """
+    return any(
+        path.name.startswith(held.name)
+        and path.name.removeprefix(held.name) in _SIDE_FILE_ENDINGS
+        and path.parent.resolve() == held.parent
+        for held in _open_here.copy()
+    )
+
+
 @contextmanager
-def _owning(path: Path) -> Iterator[None]:
-    sign = path.with_name(path.name + ".lock")
+def owning(path: Path, shown_as: Path | None = None, patience: float = 0) -> Iterator[None]:
+    """Be the one process that changes `path`, by a lock on a file beside it.
+
+    Wait `patience` seconds for another process to let go. Errors name `shown_as`, if given.
+    """
+    lock_path = path.with_name(path.name + ".lock")
+    lock = portalocker.TemporaryFileLock(lock_path, patience, fail_when_locked=not patience)
     with ExitStack() as stack:
-        with as_file_error(path):
+        with as_file_error(shown_as or path):
             try:
-                file = stack.enter_context(portalocker.TemporaryFileLock(sign))
-            except portalocker.LockException:
-                raise _owned(path, sign) from None
-            user = os.environ.get("USER") or os.environ.get("USERNAME") or ""
-            with suppress(OSError):  # a full disk must not keep the owner out
-                os.write(file.fileno(), f"{user}@{platform.node()}, PID {os.getpid()}".encode())
+                file = stack.enter_context(lock)
+            except portalocker.AlreadyLocked:
+                raise _owned(shown_as or path, lock_path) from None
+            except portalocker.LockException:  # a network share that has no locks
+                stack.callback(lock_path.unlink, missing_ok=True)
+            else:
+                user = os.environ.get("USER") or os.environ.get("USERNAME") or ""
+                with suppress(OSError):  # a full disk must not keep the owner out
+                    os.write(file.fileno(), f"{user}@{platform.node()}, PID {os.getpid()}".encode())
         yield
 
 
 @contextmanager
 def opened_locked(path: Path, *, write: bool) -> Iterator[BinaryIO]:
     """Open a file, unbuffered, for one transaction: many may read at once, or one may write."""
+    mode: Literal["r+b", "rb"] = "r+b" if write else "rb"
     flags = LockFlags.NON_BLOCKING | (LockFlags.EXCLUSIVE if write else LockFlags.SHARED)
-    lock = portalocker.Lock(
-        path, "r+b" if write else "rb", _PATIENCE, 0.005, flags=flags, buffering=0
-    )
-    try:
-        file = lock.acquire()
-    except portalocker.LockException:
-        cause = tr("another program is holding the file open")
-        raise FileError(path, cause, tr("Close it there and try again.")) from None
-    try:
+    lock = portalocker.Lock(path, mode, _PATIENCE, 0.005, flags=flags, buffering=0)
+    with ExitStack() as stack:
+        try:
+            file = retrying(lambda: stack.enter_context(lock))
+        except portalocker.AlreadyLocked:
+            raise in_use(path) from None
+        except portalocker.LockException:  # a network share that has no locks
+            file = stack.enter_context(path.open(mode, buffering=0))
         yield cast(BinaryIO, file)
-    finally:
-        lock.release()
 
 
-def _owned(path: Path, sign: Path) -> FileError:
-    owner = "?"
-    with suppress(OSError):
-        owner = sign.read_text(errors="replace")[:100].lstrip("@") or owner
-    cause = tr("it is open in another docinspect window or command ({owner})", owner=owner)
+def _owned(path: Path, lock_path: Path) -> FileError:
+    owner = ""
+    with suppress(OSError):  # on Windows the lock keeps readers out too
+        owner = lock_path.read_text(errors="replace")[:100].lstrip("@")
+    cause = tr("it is open in another docinspect window or command")
+    if owner:
+        cause += f" ({owner})"
     return FileError(path, cause, tr("Close it there to make changes here."))

@@ -1,7 +1,9 @@
 import os
 
-from docinspect.engine.io.files import add_file
+import pytest
+
 from docinspect.engine.io.folders import find_images
+from docinspect.engine.io.locks import SingleWriterFile
 from tests.drawn import write_image
 
 
@@ -19,21 +21,34 @@ def test_images_are_found_by_name_or_by_content_in_natural_order(tmp_path):
 def test_a_systems_litter_is_passed_over(tmp_path):
     for name in ("Thumbs.db", ".DS_Store", "._x.jpg", "notes.txt"):
         (tmp_path / name).write_bytes(b"\0\5\26\7")
+    assert found(tmp_path) == []
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no pipes in folders")
+def test_a_pipe_is_never_opened(tmp_path):
     os.mkfifo(tmp_path / "pipe.jpg")
     assert found(tmp_path) == []
 
 
+def test_the_users_other_files_are_listed_as_passed_over(tmp_path):
+    for name in ("letter.docx", "Thumbs.db", "~$letter.docx", "d.batch", "c.h5", "c.h5.lock"):
+        (tmp_path / name).write_bytes(b"PK")
+    others = []
+    assert list(find_images([tmp_path], passed_over=others.append)) == []
+    assert others == [tmp_path / "letter.docx"]
+
+
+def test_a_file_that_we_hold_open_is_not_opened_again_whatever_its_name(tmp_path):
+    held = SingleWriterFile(write_image(tmp_path / "monday"))
+    with held, held.opening(None):
+        assert list(find_images([tmp_path, held.path])) == []
+    assert found(tmp_path) == ["monday"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows lets only administrators make links")
 def test_link_loops_end_and_give_each_image_once(tmp_path):
     write_image(tmp_path / "real" / "a.png")
     (tmp_path / "real" / "up").symlink_to(tmp_path)
     (tmp_path / "alias").symlink_to(tmp_path / "real")
     (tmp_path / "self.jpg").symlink_to(tmp_path / "self.jpg")
     assert found(tmp_path) == ["real/a.png"]
-
-
-def test_an_added_file_stays_inside_its_folder_and_overwrites_nothing(tmp_path):
-    first, second, again = (
-        add_file(tmp_path / "out", "../a.jpg", content) for content in (b"1", b"2", b"1")
-    )
-    assert first.parent == second.parent == tmp_path / "out"
-    assert (first.read_bytes(), second.read_bytes(), again) == (b"1", b"2", first)
