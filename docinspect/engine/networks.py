@@ -1,5 +1,6 @@
 """The small networks that ship in the package, run by OpenCV."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -12,6 +13,11 @@ import numpy as np
 def model_bytes(name: str) -> bytes:
     """Read a file of the package's `models` folder."""
     return (resources.files("docinspect") / "models" / name).read_bytes()
+
+
+def model_version(*names: str) -> str:
+    """A short name for these files of the `models` folder, which changes whenever they do."""
+    return hashlib.sha256(b"".join(map(model_bytes, names))).hexdigest()[:12]
 
 
 def run_network(name: str, batch: np.ndarray, *outputs: str) -> list[np.ndarray]:

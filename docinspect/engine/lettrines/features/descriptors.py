@@ -1,6 +1,5 @@
 """Describe a lettrine by one small network. A descriptor depends on its own image alone."""
 
-import hashlib
 import io
 from dataclasses import dataclass
 from functools import cache
@@ -10,10 +9,10 @@ import numpy as np
 from docinspect.engine.io.images import Grey
 from docinspect.engine.lettrines.features.pooling import feature_groups
 from docinspect.engine.lettrines.features.preprocess import FRAME, frame, signal
-from docinspect.engine.networks import model_bytes, run_network
+from docinspect.engine.networks import model_bytes, model_version, run_network
 
 TRUNK_FILE, HEADS_FILE = "lettrines.onnx", "lettrines.npz"
-MODEL_VERSION = hashlib.sha256(model_bytes(TRUNK_FILE) + model_bytes(HEADS_FILE)).hexdigest()[:12]
+MODEL_VERSION = model_version(TRUNK_FILE, HEADS_FILE)
 STYLES = ("hatched", "white", "crible", "black", "plain", "other")
 
 _LOOK_IN_STYLE = 128 - len(STYLES)  # dimensions

@@ -5,6 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from docinspect.engine.io import images
 from docinspect.engine.io.images import Grey, Pixels
 from docinspect.engine.lettrines.features.descriptors import Descriptors, describe
@@ -22,6 +24,12 @@ class RelativeBox(NamedTuple):
     right: float = 1
     bottom: float = 1
 
+    @classmethod
+    def around(cls, points: np.ndarray) -> "RelativeBox":
+        """The least box that holds these points, one x and y a row, as far as the page goes."""
+        on_page = points.clip(0, 1)
+        return cls(*on_page.min(axis=0).tolist(), *on_page.max(axis=0).tolist())
+
     def in_pixels(self, width: int, height: int) -> tuple[int, int, int, int]:
         """As x, y, width and height: on the page, and at least one pixel."""
         x = min(max(round(self.left * width), 0), width - 1)
@@ -36,9 +44,13 @@ class RelativeBox(NamedTuple):
         x, y, width, height = self.in_pixels(page.shape[1], page.shape[0])
         return page[y : y + height, x : x + width]
 
+    def intersection(self, other: "RelativeBox") -> "RelativeBox":
+        """What both boxes cover. Its area is 0 if they lie apart."""
+        return RelativeBox(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
     def overlap(self, other: "RelativeBox") -> float:
         """Intersection over union."""
-        shared = RelativeBox(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:])).area
+        shared = self.intersection(other).area
         return shared / (self.area + other.area - shared) if shared else 0
 
     @property

@@ -45,9 +45,25 @@ def ink_box(grey: Grey) -> tuple[slice, slice]:
     return slice(top, bottom + 1), slice(left, right + 1)
 
 
+def trimmed(grey: Grey) -> Grey:
+    """Black ink on white paper, with no margin."""
+    return stretch(grey[ink_box(grey)])
+
+
+def resized(grey: Grey, width: float, height: float) -> Grey:
+    """Resize without moiré, and several times faster than by `INTER_AREA` alone."""
+    size = max(1, round(width)), max(1, round(height))
+    if grey.shape[0] < 1.2 * size[1] and grey.shape[1] < 1.2 * size[0]:
+        return cv2.resize(grey, size)
+    while grey.shape[0] > 4 * size[1] and grey.shape[1] > 4 * size[0]:
+        grey = cv2.pyrDown(grey)
+    doubled = cv2.resize(grey, (2 * size[0], 2 * size[1]))
+    return cv2.resize(doubled, size, interpolation=cv2.INTER_AREA)  # halving has a fast path
+
+
 def frame(grey: Grey, side: int = FRAME) -> Grey:
     """Trim, stretch and resize a picture to about the area of a square, keeping its shape."""
-    grey = stretch(grey[ink_box(grey)])
+    grey = trimmed(grey)
     height, width = grey.shape
     elongation = np.clip(math.sqrt(width / height), 0.25, 4)
     columns, rows = (STRIDE * round(side / STRIDE * each) for each in (elongation, 1 / elongation))
