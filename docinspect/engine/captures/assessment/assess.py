@@ -19,6 +19,9 @@ from docinspect.engine.captures.legibility.predict import Legibility, judge
 from docinspect.engine.captures.legibility.text_map import PixelRect
 from docinspect.engine.captures.page.outline import Outline, find_outline, outline_at, whole_frame
 from docinspect.engine.captures.page.segmentation import segment
+from docinspect.engine.captures.preparation.geometry import PageGeometry
+from docinspect.engine.captures.preparation.pyramid import Pyramid
+from docinspect.engine.captures.preparation.survey import find_geometry
 from docinspect.engine.errors import DocinspectError
 from docinspect.engine.i18n import N_
 from docinspect.engine.io import images
@@ -59,11 +62,13 @@ class Measurements:
     """The turn that was set by hand, in degrees clockwise."""
     model: int = 1
     """The `MODEL_VERSION` that made these measurements."""
+    geometry: PageGeometry | None = None
+    """How to make the prepared page. The first model's readings have none."""
 
     @property
     def upright_turn(self) -> int:
         """The clockwise degrees that set the photo upright."""
-        return self.turn or 0
+        return self.geometry.turn if self.geometry else self.turn or 0
 
     def is_current(self, framing: Framing, corners: Corners | None, turn: int | None) -> bool:
         """Whether measuring the same pixels again, with these settings, would change nothing."""
@@ -94,8 +99,9 @@ def measure_capture(
     turn: int | None = None,
     spare: Executor | None = None,
 ) -> Measurements:
-    """Measure and judge a photo. `corners`, set by hand, stand in for those to be found.
+    """Take the measures named by `codes`, find the page of a grey or RGB photo, and judge it.
 
+    `corners` (in pixels) and `turn` (in degrees clockwise) are the user's, and overrule ours.
     Given a `spare` thread, the paper's part of the work is done there meanwhile.
     """
     grey = images.to_grey(pixels)
@@ -110,10 +116,14 @@ def measure_capture(
         outline = outline_at(corners, size)
     else:
         outline = find_outline(grey) if framing == Framing.OUTLINE else _around(paper()[0], size)
+    is_given = bool(corners) or framing != Framing.OUTLINE
+    geometry = find_geometry(Pyramid(grey), outline, is_set_by_hand=is_given)
+    if turn is not None:
+        geometry = geometry.turned(turn)
     legibility = judge(grey, outline)
     box, measures = paper()
     return Measurements(
-        size, framing, corners, box, outline, measures, legibility, turn, MODEL_VERSION
+        size, framing, corners, box, outline, measures, legibility, turn, MODEL_VERSION, geometry
     )
 
 
@@ -175,12 +185,12 @@ def assess(
     profile = profile or default_profile()
     request = checked_request(profile, measures, framing)
     if isinstance(photo, str | Path):
-        grey = images.read_grey(Path(photo), page)
+        pixels = images.read_picture(Path(photo), page).pixels
     elif (
         photo.dtype == np.uint8 and photo.size and photo.ndim > 1 and photo.shape[2:] in ((), (3,))
     ):
-        grey = images.to_grey(np.ascontiguousarray(photo))
+        pixels = np.ascontiguousarray(photo)
     else:
         raise DocinspectError("An array must be of uint8, in grey or RGB.")
     with ThreadPoolExecutor(1) as spare:
-        return apply_profile(measure_capture(grey, *request, spare=spare), profile)
+        return apply_profile(measure_capture(pixels, *request, spare=spare), profile)
