@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QWidget
 from docinspect.engine.i18n import tr
 from docinspect.gui.widgets.parts import Action, Switch
 
-_FIRST_FUNCTION_KEY = 5
+_FIRST_FUNCTION_KEY = 6  # F5 indexes again
 
 
 class ViewSwitch(Switch):
-    """One button for each view. `menu_entries` do the same from a menu, with keys from F5 on."""
+    """One button for each view. `menu_entries` do the same from a menu, with keys from F6 on."""
 
     def __init__(self, tab: QWidget, views: Mapping[str, tuple[str, str, str]]) -> None:
         """`views` gives each key its title, its icon and its tooltip."""
