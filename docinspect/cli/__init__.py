@@ -4,6 +4,7 @@ import glob
 import locale
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 from docinspect.engine.errors import DocinspectError
@@ -12,6 +13,7 @@ from docinspect.engine.i18n import use_language
 
 def main(arguments: Sequence[str] | None = None) -> None:
     use_language(_system_languages())
+    warnings.filterwarnings("ignore", module=r"PIL\.")  # we name a file's faults ourselves
     from docinspect.cli.app import COMMAND_NAMES, app
     from docinspect.cli.terminal import UNREADABLE, complain
 

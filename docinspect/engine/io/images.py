@@ -2,22 +2,20 @@
 
 import io
 import math
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import Any, BinaryIO, TypeAlias, cast
 
 import cv2
 import numpy as np
-import pillow_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from docinspect.engine.errors import FileError, as_file_error
 from docinspect.engine.i18n import tr
-from docinspect.engine.io.files import Stamp, stamp_of
+from docinspect.engine.io.decoders import eight_bits, headers, resolution, tiff
+from docinspect.engine.io.files import stamp_of
 
 Grey: TypeAlias = np.ndarray
 """Luminance: uint8, of shape (height, width)."""
@@ -27,7 +25,6 @@ Pixels: TypeAlias = np.ndarray
 MAX_PIXELS = 300_000_000
 MAX_PAGES = 5_000
 
-_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF", "JPEG2000", "BMP", "GIF", "PPM")
 SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".tif", ".tiff", ".webp", ".avif", ".heic"}
     | {".heif", ".hif", ".jp2", ".j2k", ".jpf", ".jpx", ".bmp", ".gif", ".pbm", ".pgm", ".ppm"}
@@ -41,12 +38,8 @@ _UPRIGHTING = {  # by EXIF orientation: whether to transpose, and then how OpenC
     7: (True, -1),
     8: (True, 0),
 }
-_GREY_MODES = ("1", "L", "LA", "La")
-_PLACEHOLDER_DPI = 96  # what software writes, or less, when it knows nothing of the true size
-
-pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
-Image.MAX_IMAGE_PIXELS = MAX_PIXELS
-warnings.filterwarnings("ignore", module=r"PIL\.")  # we name faults ourselves
+_SQUARE_ENOUGH = 0.02  # by which the dpi across and down may differ
+_NEARLY_BLACK = 16  # all that is left of 12 bits when the top 8 of 16 are kept
 
 
 @dataclass(frozen=True)
@@ -55,6 +48,17 @@ class Picture:
     size: tuple[int, int]
     """Width and height of the upright image at full resolution."""
     dpi: float | None
+    """Pixels to an inch of the paper, at full resolution. None unless the file truly says."""
+
+
+@dataclass(frozen=True)
+class Header:
+    """What a page's header says, before anything is decoded."""
+
+    size: tuple[int, int]
+    """Width and height in pixels as stored, which may be sideways."""
+    orientation: int = 1
+    """EXIF's code for how the stored image is to be turned: 1 is upright."""
 
 
 def read_grey(path: Path, page: int = 1) -> Grey:
@@ -66,51 +70,59 @@ def read_picture(
     path: Path, page: int = 1, *, grey: bool = False, longest: int | None = None
 ) -> Picture:
     """Decode a page, counted from 1. Given `longest`, reduce it until no side exceeds that."""
-    with _opened(path) as file:
-        if page != 1 and not 1 <= page <= count_pages(path):
-            raise FileError(path, tr("the file has no page {n}", n=page))
-        if _is_pdf(file):
-            from docinspect.engine.io import pdf
-
-            image = pdf.read_page(path, file, page, grey, lambda size: _check_size(path, size))
+    with _opened(path) as (file, format):
+        _check_page(path, page)
+        if format == "PDF":
+            picture = _read_pdf_page(path, page, grey)
         else:
-            image = Image.open(file, formats=_FORMATS)
-            if image.format == "TIFF":
-                image.seek(_page_frames(path, stamp_of(path))[page - 1])
-                _check_layout(path, image)
-            _check_size(path, image.size)
-        size = image.size
-        scale = min(1, longest / max(size)) if longest else 1
-        image.draft("L" if grey else None, (math.ceil(size[0] * scale), math.ceil(size[1] * scale)))
-        pixels, dpi = _decoded(image, grey), float(image.info.get("dpi", (0,))[0])
-        is_transposed, flip = _orientation(image)
-    if is_transposed:
-        pixels, size = cv2.transpose(pixels), (size[1], size[0])
-    if flip is not None:
-        pixels = cv2.flip(pixels, flip)
-    return Picture(
-        shrink(pixels, longest) if longest else pixels,
-        size,
-        dpi if dpi > _PLACEHOLDER_DPI else None,
-    )
+            picture = _read_image(path, file, format, page, grey, longest)
+    pixels = to_grey(picture.pixels) if grey else picture.pixels
+    return Picture(shrink(pixels, longest) if longest else pixels, picture.size, picture.dpi)
+
+
+def read_header(path: Path, page: int = 1) -> Header:
+    with _opened(path) as (file, format):
+        _check_page(path, page)
+        if format == "PDF":
+            from docinspect.engine.io.pdf import reader
+
+            return Header(reader.page_size(path, page))
+        if format == "TIFF":
+            return _tiff_header(_tiff_page(path, file, page))
+        image = headers.open_image(file, format)
+        return Header(image.size, _orientation(headers.read_tags(image)))
 
 
 def count_pages(path: Path) -> int:
     """Only TIFF and PDF files have pages: other formats' further frames are previews or video."""
-    with _opened(path) as file:
-        if _is_pdf(file):
-            from docinspect.engine.io import pdf
+    with _opened(path) as (_, format):
+        if format == "PDF":
+            from docinspect.engine.io.pdf import reader
 
-            return _checked_pages(path, pdf.count_pages(path, file))
-        is_tiff = Image.open(file, formats=_FORMATS).format == "TIFF"
-        return len(_page_frames(path, stamp_of(path))) if is_tiff else 1
+            pages = reader.count_pages(path, stamp_of(path))
+        else:
+            pages = len(_tiff_offsets(path)) if format == "TIFF" else 1
+    if pages > MAX_PAGES:
+        raise FileError(path, tr("the file has over {n} pages", n=MAX_PAGES), tr("Split it."))
+    return pages
+
+
+def page_labels(path: Path) -> list[str]:
+    """What a PDF calls each of its pages, such as "xii" or "A2r"; "" where a file says nothing."""
+    pages = count_pages(path)
+    with _opened(path) as (_, format):
+        if format != "PDF":
+            return [""] * pages
+        from docinspect.engine.io.pdf import reader
+
+        return reader.page_labels(path)
 
 
 def looks_like_image(path: Path, *, pdf: bool = False) -> bool:
     """Whether a file's header is that of an image, whatever its name."""
     try:
-        with _opened(path) as file:
-            return pdf if _is_pdf(file) else bool(Image.open(file, formats=_FORMATS))
+        with _opened(path) as (_, format):
+            return pdf if format == "PDF" else bool(read_header(path))
     except FileError:
         return False
 
@@ -118,14 +130,17 @@ def looks_like_image(path: Path, *, pdf: bool = False) -> bool:
 def pixel_count(path: Path, page: int = 1) -> int:
     """How large an image is, going by its header; 0 where that says nothing."""
     try:
-        with _opened(path) as file:
-            if _is_pdf(file):
-                from docinspect.engine.io import pdf
-
-                return pdf.pixel_count(path, file, page)
-            return math.prod(Image.open(file, formats=_FORMATS).size)
+        return math.prod(read_header(path, page).size)
     except FileError:
         return 0
+
+
+def upright(pixels: Pixels, orientation: int) -> Pixels:
+    """Turn stored pixels as their EXIF orientation, from 1 to 8, asks."""
+    is_transposed, flip = _UPRIGHTING.get(orientation, (False, None))
+    if is_transposed:
+        pixels = cv2.transpose(pixels)
+    return pixels if flip is None else cv2.flip(pixels, flip)
 
 
 def to_grey(pixels: Pixels) -> Grey:
@@ -154,73 +169,125 @@ def encode(pixels: Pixels, format: str = "JPEG", **options: object) -> bytes:
 
 def decode(data: bytes) -> Pixels:
     """Undo `encode`."""
-    return np.asarray(Image.open(io.BytesIO(data), formats=("JPEG", "PNG")))
+    file = io.BytesIO(data)
+    return np.asarray(headers.open_image(file, headers.format_of(file)))
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[BinaryIO]:
-    """Open a file, and name whatever the decoders find wrong with it."""
+def _opened(path: Path) -> Iterator[tuple[BinaryIO, str]]:
+    """Open a file and tell its format, and name whatever the decoders find wrong with it."""
     with as_file_error(path), path.open("rb") as file:
-        if not (start := file.peek(32)):
+        if not file.peek(1):
             raise FileError(path, tr("the file is empty"), tr("Copy it again."))
         try:
-            yield file
+            yield file, headers.format_of(file)
         except FileError:
             raise
+        except UnidentifiedImageError:
+            raise _unknown_kind(path) from None
         except Image.DecompressionBombError:
             raise _too_large(path) from None
         except MemoryError:
             raise FileError(path, tr("there is not enough memory to open it")) from None
         except Exception as error:  # each codec has exceptions of its own
-            if isinstance(error, UnidentifiedImageError) and not _begins_like_image(start):
-                raise _unknown_kind(path) from None
             cut = any(word in str(error).lower() for word in ("truncated", "end of file"))
             cause = tr("the file is cut short") if cut else tr("the file is damaged or cut short")
             raise FileError(path, cause, tr("Copy it again.")) from error
 
 
-def _begins_like_image(start: bytes) -> bool:
-    accepts = (Image.OPEN[format][1] for format in _FORMATS if format in Image.OPEN)
-    return any(accept(start) for accept in accepts if accept)
+def _read_pdf_page(path: Path, page: int, grey: bool) -> Picture:
+    from docinspect.engine.io.pdf import reader
+
+    pixels, dpi = reader.read_page(path, page, grey, lambda size: _check_size(path, size))
+    is_true = dpi > resolution.PLACEHOLDER_DPI
+    return Picture(pixels, (pixels.shape[1], pixels.shape[0]), round(dpi, 1) if is_true else None)
 
 
-def _is_pdf(file: BinaryIO) -> bool:
-    start = file.read(32)
-    file.seek(0)
-    return start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-")
+def _read_image(
+    path: Path, file: BinaryIO, format: str, page: int, grey: bool, longest: int | None
+) -> Picture:
+    if format == "TIFF":
+        return _read_tiff_page(path, _tiff_page(path, file, page), grey)
+    image = headers.open_image(file, format)
+    _check_size(path, size := image.size)
+    if format == "JPEG":
+        scale = min(1, longest / max(size)) if longest else 1
+        image.draft("L" if grey else None, (math.ceil(size[0] * scale), math.ceil(size[1] * scale)))
+    bits = eight_bits.jpeg_2000_bits(file) if format == "JPEG2000" else 8
+    if bits > 8 and image.mode.startswith("RGB"):
+        pixels = eight_bits.decode_deep_colour(file, bits=bits)
+    else:
+        pixels = eight_bits.decode(image, grey)
+    if format == "PNG" and _may_have_lost_bits(image, pixels):
+        pixels = eight_bits.decode_deep_colour(file)
+    tags = headers.read_tags(image)
+    orientation = _orientation(tags)
+    return _to_scale(path, upright(pixels, orientation), size, orientation, image.info, tags)
 
 
-@lru_cache(maxsize=16)
-def _page_frames(path: Path, stamp: Stamp) -> list[int]:
-    """A TIFF's frames that are pages, and not reduced copies of one."""
-    frames: list[int] = []
-    with Image.open(path, formats=["TIFF"]) as image, suppress(EOFError):
-        for frame in range(2 * MAX_PAGES + 2):
-            image.seek(frame)
-            if not image.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1:
-                frames.append(frame)
-    _checked_pages(path, len(frames))
-    return frames or [0]
-
-
-def _orientation(image: Image.Image) -> tuple[bool, int | None]:
-    with suppress(Exception):  # broken tags are no reason to refuse sound pixels
-        return _UPRIGHTING[image.getexif()[ExifTags.Base.Orientation]]
-    return False, None
-
-
-def _checked_pages(path: Path, pages: int) -> int:
-    if pages > MAX_PAGES:
-        raise FileError(path, tr("the file has over {n} pages", n=MAX_PAGES), tr("Split it."))
-    return pages
-
-
-def _check_layout(path: Path, tiff: Image.Image) -> None:
-    """Pillow scrambles uncompressed 16-bit colour that is stored plane by plane."""
-    tags = tiff.getexif()
-    wanted = {"PlanarConfiguration": 2, "Compression": 1, "BitsPerSample": (16, 16, 16)}
-    if all(tags.get(ExifTags.Base[name]) == value for name, value in wanted.items()):
+def _read_tiff_page(path: Path, page: tiff.TiffPage, grey: bool) -> Picture:
+    """Both Pillow and OpenCV turn a TIFF upright themselves."""
+    header, file = _tiff_header(page), cast(BinaryIO, page)
+    _check_size(path, header.size)
+    if page.is_scrambled:
         raise _unknown_kind(path)
+    if page.is_float_colour:
+        tags, pixels = dict(page.tags), eight_bits.decode_deep_colour(file, page.header)
+    else:
+        image = headers.open_image(file, "TIFF")
+        tags, pixels = headers.read_tags(image), eight_bits.decode(image, grey)
+        if _may_have_lost_bits(image, pixels):
+            pixels = eight_bits.decode_deep_colour(file, page.header)
+    return _to_scale(path, pixels, header.size, header.orientation, {}, tags)
+
+
+def _may_have_lost_bits(image: Image.Image, pixels: Pixels) -> bool:
+    return image.mode == "RGB" and pixels.max() < _NEARLY_BLACK
+
+
+def _to_scale(
+    path: Path,
+    pixels: Pixels,
+    stored_size: tuple[int, int],
+    orientation: int,
+    info: Mapping[Any, Any],
+    tags: Mapping[int, Any],
+) -> Picture:
+    """Give upright pixels their size and dpi, and make them square: a fax's are twice as high."""
+    (width, height), stated = stored_size, resolution.stated_dpi(info, tags)
+    across, down = stated or (1, 1)
+    if _UPRIGHTING.get(orientation, (False,))[0]:
+        width, height, across, down = height, width, down, across
+    dpi = max(across, down)
+    if abs(across - down) > _SQUARE_ENOUGH * dpi:
+        width, height = round(width * dpi / across), round(height * dpi / down)
+        _check_size(path, (width, height))
+        pixels = cv2.resize(pixels, None, fx=dpi / across, fy=dpi / down)
+    is_true = stated and not resolution.is_nominal(dpi, tags)
+    return Picture(pixels, (width, height), dpi if is_true else None)
+
+
+def _tiff_offsets(path: Path) -> list[int]:
+    return tiff.page_offsets(path, stamp_of(path), MAX_PAGES + 1)
+
+
+def _tiff_page(path: Path, file: BinaryIO, page: int) -> tiff.TiffPage:
+    return tiff.TiffPage(file, _tiff_offsets(path)[page - 1])
+
+
+def _tiff_header(page: tiff.TiffPage) -> Header:
+    size = page.tags[ExifTags.Base.ImageWidth], page.tags[ExifTags.Base.ImageLength]
+    return Header(size, _orientation(page.tags))
+
+
+def _orientation(tags: Mapping[int, Any]) -> int:
+    orientation = tags.get(ExifTags.Base.Orientation, 1)
+    return int(orientation) if orientation in _UPRIGHTING else 1
+
+
+def _check_page(path: Path, page: int) -> None:
+    if page != 1 and not 1 <= page <= count_pages(path):
+        raise FileError(path, tr("the file has no page {n}", n=page))
 
 
 def _unknown_kind(path: Path) -> FileError:
@@ -236,55 +303,3 @@ def _check_size(path: Path, size: tuple[int, int]) -> None:
 def _too_large(path: Path) -> FileError:
     cause = tr("the image has over {n} megapixels", n=MAX_PIXELS // 10**6)
     return FileError(path, cause, tr("Reduce it first."))
-
-
-def _decoded(image: Image.Image, grey: bool) -> Pixels:
-    if image.format not in ("JPEG", "MPO") or image.mode != "L":
-        image.load()
-        return np.asarray(_flattened(image, grey))
-    # Decode straight into an array: getting pixels out of Pillow afterwards copies them twice.
-    pixels = np.empty(image.size[::-1], np.uint8)
-    image.im = Image.frombuffer("L", image.size, pixels, "raw", "L", 0, 1).im
-    image.load()
-    return pixels
-
-
-def _flattened(image: Image.Image, grey: bool) -> Image.Image:
-    """Bring any mode to 8-bit grey or RGB, as a viewer would show it on white."""
-    if image.mode.startswith("I") or image.mode == "F":
-        return Image.fromarray(_in_eight_bits(image))
-    mode = "L" if grey or image.mode in _GREY_MODES else "RGB"
-    if image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
-        from PIL import ImageCms
-
-        with suppress(ImageCms.PyCMSError):  # a profile that does not fit is passed over
-            screen = ImageCms.createProfile("sRGB")
-            image = (
-                ImageCms.profileToProfile(image, io.BytesIO(profile), screen, outputMode="RGB")
-                or image
-            )
-    elif image.mode == "LAB":
-        image = image.convert("RGB")
-    if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image if image.mode == mode else image.convert(mode)
-
-
-def _in_eight_bits(image: Image.Image) -> Grey:
-    tags, values = getattr(image, "tag_v2", {}), np.asarray(image)
-    if image.mode == "I" and tags.get(ExifTags.Base.SampleFormat, (1,)) == (1,):
-        values = values.view(np.uint32)
-    values = np.fmax(values.astype(np.float32), 0)
-    if image.mode == "F":
-        white = 1 if values.max() < 2 else 255
-    else:
-        bits = (
-            12
-            if tags.get(ExifTags.Base.BitsPerSample) == (12,)
-            else 16
-            if values.max() < 2**16
-            else 32
-        )
-        white = 2**bits - 1
-    grey = cv2.convertScaleAbs(values, alpha=255 / white)
-    return 255 - grey if tags.get(ExifTags.Base.PhotometricInterpretation) == 0 else grey

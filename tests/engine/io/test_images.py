@@ -1,15 +1,19 @@
 import struct
+import subprocess
+import sys
 import zlib
 
+import cv2
 import numpy as np
-import pypdfium2
+import pillow_heif
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, PngImagePlugin
 
 from docinspect.engine.errors import FileError
 from docinspect.engine.io import images
-from docinspect.engine.io.pdf import make_pdf
 from tests.drawn import noise, write_image
+
+pillow_heif.register_heif_opener()  # to write the test files
 
 GREY = noise()
 SMOOTH = np.add.outer(np.arange(96), np.arange(128)).astype(np.uint8)
@@ -91,7 +95,6 @@ def test_each_bad_file_has_its_own_cause(tmp_path):
     assert cause_of(tmp_path / "absent.jpg") == "no such file or folder"
 
 
-@pytest.mark.filterwarnings("ignore:Image size")
 @pytest.mark.parametrize("side", [18_000, 100_000])
 def test_too_many_pixels_are_refused_from_the_header(tmp_path, side):
     content = bytearray(images.encode(GREY, "PNG"))
@@ -111,45 +114,95 @@ def test_a_tiffs_pages_are_read_one_by_one(tmp_path):
         images.read_grey(tmp_path / "a.tif", 3)
 
 
+def test_pages_of_any_size_and_turn_come_in_any_order_without_reduced_copies(tmp_path):
+    pages = [noise(seed, (20 + seed, 30)) for seed in range(4)]
+    frames = [Image.fromarray(page) for page in (pages[0], GREY, pages[1], pages[2].T, pages[3])]
+    tags = [{}, {254: 1}, {}, {274: 5}, {}]
+    for frame, each in zip(frames, tags, strict=True):
+        frame.encoderinfo = {"tiffinfo": each, "compression": "tiff_lzw"}
+    frames[0].save(tmp_path / "a.tif", save_all=True, append_images=frames[1:])
+    assert images.page_labels(tmp_path / "a.tif") == [""] * 4
+    for number in (3, 1, 4, 2):
+        assert np.array_equal(images.read_grey(tmp_path / "a.tif", number), pages[number - 1])
+
+
+def test_importing_and_reading_leave_pillow_and_warnings_as_they_were(tmp_path):
+    script = f"""
+import pathlib, warnings, cv2, numpy
+from PIL import Image, PngImagePlugin
+state = lambda: (Image.MAX_IMAGE_PIXELS, PngImagePlugin.MAX_TEXT_CHUNK, list(warnings.filters))
+before = state()
+from docinspect.engine.io import images
+images.read_grey(pathlib.Path({str(write_image(tmp_path / "a.png"))!r}))
+assert state() == before
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "JPEG2000", "BMP"])
+def test_our_limit_on_pixels_holds_and_not_pillows(tmp_path, monkeypatch, format):
+    path = write_image(tmp_path / "a", SMOOTH, format)
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
+    assert images.read_grey(path).shape == SMOOTH.shape
+
+
+COLOUR = np.dstack([SMOOTH, 255 - SMOOTH, SMOOTH // 2])
+COLOUR[:8] = 255
+
+
+@pytest.mark.parametrize("picture", [COLOUR, COLOUR[..., 1]], ids=["colour", "grey"])
 @pytest.mark.parametrize(
-    ("turns", "shape"), [(0, (3264, 1835)), (1, (40, 30)), (2, (701, 997)), (3, (99, 3000))]
+    ("suffix", "kind", "white"),
+    [
+        (".tif", np.uint16, 4095),
+        (".png", np.uint16, 4095),
+        (".tif", np.uint16, 1023),
+        (".tif", np.float32, 1),
+        (".tif", np.float32, 255),
+        (".tif", np.float32, 65535),
+        (".jp2", np.uint16, 65535),
+    ],
 )
-def test_a_scan_in_a_pdf_keeps_its_own_pixels(tmp_path, turns, shape):
-    jpeg = images.encode(noise(shape=shape))
-    with pypdfium2.PdfDocument(bytes(make_pdf([(jpeg, 217)]))) as document:
-        document[0].set_rotation(90 * turns)
-        document.save(tmp_path / "scan.pdf")
-    expected = np.rot90(images.decode(jpeg), -turns).astype(int)
-    assert np.abs(images.read_grey(tmp_path / "scan.pdf") - expected).max() <= 1
+def test_deep_samples_are_scaled_to_the_range_that_they_use(tmp_path, picture, suffix, kind, white):
+    stored = (picture[..., ::-1] if picture.ndim == 3 else picture) * (white / 255)
+    options = [cv2.IMWRITE_TIFF_COMPRESSION, 1] if suffix == ".tif" else []
+    (tmp_path / "a").write_bytes(cv2.imencode(suffix, stored.astype(kind), options)[1])
+    assert np.abs(images.read_picture(tmp_path / "a").pixels - picture.astype(int)).max() <= 2
 
 
-def test_what_a_pdf_blacks_out_on_its_scan_stays_black(tmp_path):
-    from reportlab.pdfgen.canvas import Canvas
-
-    canvas = Canvas(str(tmp_path / "redacted.pdf"), pagesize=(140, 110))
-    canvas.drawImage(str(write_image(tmp_path / "scan.png", SMOOTH)), 5.3, 7.1, 128, 96)
-    canvas.rect(20, 20, 30, 30, fill=True)
-    canvas.save()
-    grey = images.read_grey(tmp_path / "redacted.pdf")
-    assert not grey[56:80, 18:42].any()
-    assert np.array_equal(grey[:, 60:], SMOOTH[:, 60:])
+@pytest.mark.parametrize("compressed", [False, True])
+def test_a_png_with_megabytes_of_metadata_opens(tmp_path, compressed):
+    texts = PngImagePlugin.PngInfo()
+    texts.add_itxt("XML:com.adobe.xmp", "<history/>" * 300_000, zip=compressed)
+    texts.add_text("Raw profile type 8bim", "ab" * 1_000_000, zip=compressed)
+    assert np.array_equal(images.read_grey(write_image(tmp_path / "a", pnginfo=texts)), GREY)
 
 
-def test_a_pdf_of_text_is_rendered_at_300_dpi(tmp_path):
-    from reportlab.pdfgen.canvas import Canvas
-
-    canvas = Canvas(str(tmp_path / "text.pdf"), pagesize=(72, 144))
-    canvas.drawString(10, 70, "Words")
-    canvas.save()
-    grey = images.read_grey(tmp_path / "text.pdf")
-    assert grey.shape == pytest.approx((600, 300), abs=1)
-    assert (grey.min(), grey.max()) == (0, 255)
+@pytest.mark.parametrize("format", ["TIFF", "PNG", "JPEG"])
+def test_a_faxs_oblong_pixels_are_made_square(tmp_path, format):
+    path = write_image(tmp_path / "fax", noise(shape=(98, 204)), format, dpi=(204, 98))
+    picture = images.read_picture(path)
+    assert picture.size == picture.pixels.shape[::-1] == (204, 204)
+    assert picture.dpi == pytest.approx(204, abs=0.1)
+    assert images.read_picture(path, longest=50).pixels.shape == (50, 50)
 
 
-def test_a_locked_pdf_says_so(tmp_path):
-    from reportlab.pdfgen.canvas import Canvas
-
-    canvas = Canvas(str(tmp_path / "locked.pdf"), encrypt="secret")
-    canvas.showPage()
-    canvas.save()
-    assert "password" in cause_of(tmp_path / "locked.pdf")
+@pytest.mark.parametrize(
+    ("header", "tags", "dpi"),
+    [
+        (200, {}, 200),
+        (72, {}, None),
+        (72, {"XResolution": 400, "YResolution": 400}, 400),
+        (0, {"XResolution": 100, "YResolution": 100, "ResolutionUnit": 3}, 254),
+        (0, {"XResolution": 300, "Make": "NIKON CORPORATION"}, None),
+        (300, {"Make": "A new maker", "FNumber": 2.8}, None),
+        (0, {"XResolution": 300, "Make": "Canon", "Model": "CanoScan 9000F"}, 300),
+        (600, {"Make": "Phase One", "FNumber": 8.0}, 600),
+    ],
+)
+def test_only_a_true_resolution_is_given(tmp_path, header, tags, dpi):
+    exif = Image.Exif()
+    exif.update({ExifTags.Base[name]: value for name, value in tags.items()})
+    path = write_image(tmp_path / "a", GREY, "JPEG", dpi=(header, header), exif=exif)
+    assert images.read_picture(path).dpi == pytest.approx(dpi)

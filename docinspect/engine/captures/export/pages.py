@@ -60,17 +60,19 @@ def write_pages(
             add_file(target, name, data)
         return problems
 
-    from docinspect.engine.io.pdf import make_pdf
+    from docinspect.engine.io.pdf.sheets import Sheet, embed_jpeg, scanned_sheet
+    from docinspect.engine.io.pdf.writer import write_pdf
 
-    def sheet(capture: Capture) -> tuple[bytes, float]:
-        pixels = page_pixels(capture)
-        return images.encode(pixels, quality=90), max(pixels.shape[:2]) / _A4_INCHES
+    def sheet(capture: Capture) -> Sheet:
+        image = embed_jpeg(images.encode(page_pixels(capture), quality=90))
+        scale = 72 * _A4_INCHES / max(image.size)
+        return scanned_sheet(image, (image.size[0] * scale, image.size[1] * scale))
 
     sheets = [made for _, made in _each(sheet, results, problems, job)]
     if not sheets:
         raise problems[0]
     with atomic_write(target) as file:
-        file.write(make_pdf(sheets))
+        write_pdf(file, sheets)
     return problems
 
 

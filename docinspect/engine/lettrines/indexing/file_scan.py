@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +12,7 @@ from docinspect.engine.io import folders
 from docinspect.engine.io.files import Stamp, content_hash, is_folder, stamp_of
 from docinspect.engine.lettrines.collection.catalogue import Sources
 from docinspect.engine.lettrines.features.extract import RelativeBox
-from docinspect.engine.lettrines.indexing.alto_page import read_layout
+from docinspect.engine.lettrines.indexing.layouts import match_layouts
 from docinspect.engine.workers import Job, parallel_map
 
 _TAIL_LENGTHS = (4, 3, 2, 1, 0)  # twins by content are told apart by how their paths end
@@ -98,44 +98,12 @@ def _look(paths: Sequence[Path], problems: list[FileError], job: Job) -> dict[st
             found[os.fspath(file)] = ScannedFile(os.fspath(file), stamp_of(file))
         except OSError as error:
             problems.append(system_error(Path(file), error))
-    if layouts:
-        _attach_layouts(layouts, found.values(), problems, job)
+    matched = match_layouts(layouts, map(Path, found), job)
+    problems += matched.problems
+    for page, zones in matched.zones.items():
+        if page.page == 1:
+            found[str(page.path)].zones = zones
     return found
-
-
-def _attach_layouts(
-    layouts: list[Path], files: Iterable[ScannedFile], problems: list[FileError], job: Job
-) -> None:
-    """A layout's page lies beside it, one folder up (Transkribus), or in a neighbouring folder."""
-    by_stem = defaultdict(list)
-    for file in files:
-        path = Path(file.path)
-        for place in (path.parent, path.parent.parent / "*"):
-            by_stem[place, _stem(path.name)].append(file)
-    for path in layouts:
-        job.check()
-        try:
-            layout = read_layout(path)
-            if layout is None:
-                continue
-            names, zones = [path.name, layout.image_name], layout.zones
-        except FileError as problem:
-            problems.append(problem)
-            names, zones = [path.name], ()
-        above = path.parent.parent
-        candidates = (
-            by_stem.get((place, _stem(name)), [])
-            for place in (path.parent, above, above / "*")
-            for name in names
-        )
-        pages = next(filter(None, candidates), [])
-        if len({Path(page.path).parent for page in pages}) == 1:
-            for page in pages:
-                page.zones = page.zones or zones
-
-
-def _stem(name: str) -> str:
-    return folders.same_spelling(Path(name).stem).casefold()
 
 
 def _known_files(sources: Sources) -> list[IndexedFile]:

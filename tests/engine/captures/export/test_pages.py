@@ -88,4 +88,4 @@ def test_pages_come_out_rectified_turned_and_without_their_location(photos):
         assert images.read_picture(photos / "pages.pdf").size == page.size
     assert images.count_pages(photos / "pages.pdf") == 1
     with pytest.raises(FileError, match="one of the originals"):
-        write_pages(photos / "pages.pdf", list(assess_all([photos])))
+        write_pages(photos / "pages.pdf", list(assess_all([photos / "pages.pdf"])))

@@ -1,0 +1,103 @@
+"""Opening an image by its first bytes, without touching Pillow's settings for the process.
+
+`Image.open` would apply Pillow's limit on pixels, which is below ours and can only be changed
+for every user of Pillow at once. So each format's own class is called here.
+"""
+
+import importlib
+import io
+import re
+import struct
+import zlib
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
+
+_AVIF = rb"....ftyp(avi[fs]|m[is]f1....(....){0,8}avi[fs])"
+_HEIF = rb"....ftyp(he[iv][cxms]|m[is]f1)"
+_JPEG_2000 = rb"\xff\x4f\xff\x51|\0\0\0\x0cjP  "
+_FORMATS = {  # Pillow's name: how the file begins, and the module and class that read it
+    "JPEG": (rb"\xff\xd8\xff", "PIL.JpegImagePlugin", "JpegImageFile"),
+    "PNG": (rb"\x89PNG\r\n", "PIL.PngImagePlugin", "PngImageFile"),
+    "TIFF": (rb"(II|MM)(\0[*+]|[*+]\0)", "PIL.TiffImagePlugin", "TiffImageFile"),
+    "WEBP": (rb"RIFF....WEBP", "PIL.WebPImagePlugin", "WebPImageFile"),
+    "AVIF": (_AVIF, "PIL.AvifImagePlugin", "AvifImageFile"),
+    "HEIF": (_HEIF, "pillow_heif", "HeifImageFile"),
+    "JPEG2000": (_JPEG_2000, "PIL.Jpeg2KImagePlugin", "Jpeg2KImageFile"),
+    "BMP": (rb"BM....\0\0\0\0", "PIL.BmpImagePlugin", "BmpImageFile"),
+    "GIF": (rb"GIF8[79]a", "PIL.GifImagePlugin", "GifImageFile"),
+    "PPM": (rb"P[1-6][ \t]*[\s#]\s*[\d#]", "PIL.PpmImagePlugin", "PpmImageFile"),
+}
+_PDF = rb"(\xef\xbb\xbf)?\s*%PDF-"
+_PNG_SIGNATURE = 8  # bytes
+_PNG_TEXT = (b"zTXt", b"iTXt")
+
+
+def format_of(file: BinaryIO) -> str:
+    """Pillow's name for the file's format, or "PDF". Raises UnidentifiedImageError."""
+    file.seek(0)
+    start = file.read(64)
+    file.seek(0)
+    if re.match(_PDF, start):
+        return "PDF"
+    for name, (signature, _, _) in _FORMATS.items():
+        if re.match(signature, start, re.DOTALL):
+            return name
+    raise UnidentifiedImageError
+
+
+def open_image(file: BinaryIO, format: str) -> ImageFile.ImageFile:
+    """Read the header. The pixels are decoded by the image's `load`."""
+    _, module, name = _FORMATS[format]
+    if format == "PNG":
+        file = _without_long_texts(file)
+    file.seek(0)
+    image: ImageFile.ImageFile = getattr(importlib.import_module(module), name)(file)
+    return image
+
+
+def read_tags(image: Image.Image) -> dict[int, Any]:
+    """The EXIF tags, the camera's among them. Broken tags are no reason to refuse sound pixels."""
+    tags: dict[int, Any] = {}
+    with suppress(Exception):
+        exif = Image.Image.getexif(image)  # a PNG's own method would decode its pixels first
+        tags.update(exif)
+        tags.update(exif.get_ifd(ExifTags.IFD.Exif))
+    return tags
+
+
+def _without_long_texts(png: BinaryIO) -> BinaryIO:
+    """Leave out texts that Pillow would refuse as too long, such as Photoshop's history."""
+    from PIL.PngImagePlugin import MAX_TEXT_CHUNK
+
+    unwanted = []
+    place = png.seek(_PNG_SIGNATURE)
+    while len(head := png.read(8)) == 8:
+        length, kind = struct.unpack(">I4s", head)
+        end = place + length + 12  # with its length, kind and checksum
+        if kind == b"IEND":
+            break
+        # Deflate packs at most about 1,000 bytes into one.
+        if kind in _PNG_TEXT and length > MAX_TEXT_CHUNK // 1100:
+            text = png.read(min(length, MAX_TEXT_CHUNK))
+            if length > MAX_TEXT_CHUNK or _inflates_beyond(text, kind, MAX_TEXT_CHUNK):
+                unwanted.append(slice(place, end))
+        place = png.seek(end)
+    if not unwanted:
+        return png
+    png.seek(0)
+    content = bytearray(png.read())
+    for chunk in reversed(unwanted):
+        del content[chunk]
+    return io.BytesIO(content)
+
+
+def _inflates_beyond(chunk: bytes, kind: bytes, limit: int) -> bool:
+    after_keyword = chunk.partition(b"\0")[2]
+    # An iTXt chunk has two flags, a language and a translated keyword; zTXt has one flag.
+    packed = after_keyword[2:].split(b"\0", 2)[-1] if kind == b"iTXt" else after_keyword[1:]
+    try:
+        return len(zlib.decompressobj().decompress(packed, limit)) == limit
+    except zlib.error:  # it is not compressed
+        return False

@@ -1,0 +1,1 @@
+"""PDF files: reading their pages as pictures, and writing ours."""
