@@ -25,6 +25,8 @@ Result = TypeVar("Result")
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 _WINDOWS_DEVICE = re.compile(r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|$)", re.I)
+# Any bytes decode as Windows-1252. These come of reading UTF-8 or a Mac's accents that way.
+_NOT_WESTERN_TEXT = re.compile(r"[ÂÃÅâ][\xa0-\xbf€“’‰]|[ƒˆ˜]|[a-z][ŠŽŸ]")
 _LONGEST_NAME = 240  # bytes: systems allow 255, and a number may be added
 _RETRY_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds
 
@@ -56,11 +58,13 @@ def content_hash(path: Path) -> bytes:
 
 
 def decode_text(content: bytes) -> str | None:
-    """Decode a text file as people's programs save it; None if it is no text."""
+    """Decode UTF-8, UTF-16 or Windows-1252. None for anything else, rather than wrong letters."""
     from charset_normalizer import from_bytes
 
     best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    return None if best is None else str(best)
+    if best is None or (best.encoding == "cp1252" and _NOT_WESTERN_TEXT.search(str(best))):
+        return None
+    return str(best)
 
 
 def checked_suffix(path: Path, *allowed: str) -> str:

@@ -50,6 +50,12 @@ def test_a_workbooks_numbers_read_as_they_were_typed(tmp_path):
         (b"file,style,Style\na,b,c\n", "two columns"),
         (b"file,notes\na,worn, cracked\n", "line 2 has more cells"),
         (b'file,notes\na,"open\nb,c\n', "line 2 is never closed"),
+        (b'file,notes\na,"open\nb,"shut"\n', "line 2 is never closed"),
+        (b'file,book,letter\na,Herbal,A\nb,",B\nc,",C\n', "line 3 has a quote that stands alone"),
+        (b'file;book\na;Herbal\nb;"\nc;"\n', "line 3 has a quote that stands alone"),
+        (b'file,book,year,letter\nb,",",B\n', "line 2 has a quote that stands alone"),
+        ("file,style\ra,criblé\r".encode("mac_roman"), "UTF-8"),
+        ("file,style\na,criblé\n".encode() + "b,criblé\n".encode("cp1252"), "UTF-8"),
         (b"PK\3\4 not a workbook", "not a table"),
     ],
 )
@@ -57,6 +63,33 @@ def test_an_ambiguous_table_is_refused_with_its_cause(tmp_path, content, cause):
     (tmp_path / "t.csv").write_bytes(content)
     with pytest.raises(FileError, match=cause):
         cells(tmp_path / "t.csv")
+
+
+def test_a_workbook_reads_as_the_spreadsheet_shows_it(tmp_path):
+    sheet = openpyxl.Workbook().active
+    for row in (["file", "book", "folio"], ["a", "Herbal", 7], ["b", None, 12.1], ["c"]):
+        sheet.append(row)
+    sheet.merge_cells("B2:B3")
+    sheet["C2"].number_format, sheet["C3"].number_format = "000", "0.00"
+    sheet.parent.save(tmp_path / "t.xlsx")
+    shown = [list(row.values()) for row in cells(tmp_path / "t.xlsx")]
+    assert shown == [["a", "Herbal", "007"], ["b", "Herbal", "12.10"], ["c", "", ""]]
+
+
+def test_quotes_may_hold_any_separator(tmp_path):
+    (tmp_path / "t.csv").write_text('file;notes\na;"worn; cracked,"\n')
+    assert cells(tmp_path / "t.csv") == [{"file": "a", "notes": "worn; cracked,"}]
+
+
+def test_a_column_without_a_name_is_said_to_be_left_out(tmp_path):
+    (tmp_path / "t.csv").write_text("file,,book,\na,my note,Herbal,\n")
+    assert read_table(tmp_path / "t.csv", ["file"]).unnamed_columns == (2,)
+
+
+def test_a_users_own_column_is_not_taken_for_one_of_ours(tmp_path):
+    (tmp_path / "t.csv").write_text("fichier;côté;précision;Cote;ANNEE\n", "utf-8")
+    columns = read_table(tmp_path / "t.csv", ["file"]).columns
+    assert columns == ("file", "côté", "précision", "shelfmark", "year")
 
 
 def test_a_table_past_the_limit_is_refused_unread(tmp_path):

@@ -37,7 +37,12 @@ class Truth:
 
 def from_table(path: Path) -> list[Truth]:
     """Read the rows that give an accuracy. Files are relative to the table."""
-    rows = [row for row in read_table(path, ("file", "accuracy")).rows if row.cells["accuracy"]]
+    other_names = {"accuracy": ("ocr accuracy", "précision", "exactitude")}
+    rows = [
+        row
+        for row in read_table(path, ("file", "accuracy"), other_names).rows
+        if row.cells["accuracy"]
+    ]
     if not rows:
         raise FileError(path, tr("no row gives an accuracy"), tr("Fill in that column."))
     return [
