@@ -15,18 +15,19 @@ def main(arguments: Sequence[str] | None = None) -> None:
     use_language(_system_languages())
     warnings.filterwarnings("ignore", module=r"PIL\.")  # we name a file's faults ourselves
     from docinspect.cli.app import COMMAND_NAMES, app
-    from docinspect.cli.terminal import UNREADABLE, complain
+    from docinspect.cli.terminal import UNREADABLE, complain, surviving_lost_output
 
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if sys.platform == "win32":
         arguments = expand_wildcards(arguments)
     if not arguments or (arguments[0] not in COMMAND_NAMES and os.path.lexists(arguments[0])):
         arguments.insert(0, "window")
-    try:
-        app(arguments, prog_name="docinspect")
-    except (DocinspectError, OSError) as error:
-        complain(str(error))
-        sys.exit(UNREADABLE)
+    with surviving_lost_output():
+        try:
+            app(arguments, prog_name="docinspect")
+        except (DocinspectError, OSError) as error:
+            complain(str(error))
+            sys.exit(UNREADABLE)
 
 
 def expand_wildcards(arguments: Sequence[str]) -> list[str]:
