@@ -12,6 +12,22 @@ from notices import write_notices
 
 ICON = str(Path("icon.png").resolve())
 
+# What macOS offers to open with the program, and lets users drop on its icon.
+DOCUMENT_TYPES = [
+    {"CFBundleTypeName": name, "CFBundleTypeRole": role, "LSHandlerRank": rank, key: values}
+    for name, role, rank, key, values in (
+        ("Batch of photos", "Editor", "Owner", "CFBundleTypeExtensions", ["batch"]),
+        ("Collection of lettrines", "Editor", "Alternate", "CFBundleTypeExtensions", ["h5"]),
+        (
+            "Images",
+            "Viewer",
+            "Alternate",
+            "LSItemContentTypes",
+            ["public.image", "com.adobe.pdf", "public.folder", "public.zip-archive"],
+        ),
+    )
+]
+
 # Libraries import these only if they can, or only for work that we never ask of them.
 UNUSED_MODULES = [
     *(f"PySide6.Qt{name}" for name in ("DBus", "Network", "PrintSupport", "Test", "UiTools")),
@@ -75,5 +91,8 @@ if sys.platform == "darwin":
         name="docinspect.app",
         icon=ICON,
         version=metadata.version("docinspect"),
-        info_plist={"CFBundleLocalizations": ["en", "fr"]},
+        info_plist={
+            "CFBundleLocalizations": ["en", "fr"],
+            "CFBundleDocumentTypes": DOCUMENT_TYPES,
+        },
     )

@@ -13,7 +13,7 @@ from babel import Locale, negotiate_locale, numbers
 
 DOMAIN = "docinspect"
 LOCALE_FOLDER = Path(__file__).parent.parent / "locale"
-LANGUAGES = ("en", "fr")
+LANGUAGES = {"en": "English", "fr": "Français"}
 
 _translations = gettext.NullTranslations()
 _locale = Locale("en")
@@ -22,9 +22,14 @@ _locale = Locale("en")
 def use_language(preferred: Iterable[str]) -> str:
     """Use the first language that we have among these, such as `fr_CA`. Return its code."""
     global _translations, _locale
-    code = negotiate_locale([name.replace("-", "_") for name in preferred], LANGUAGES) or "en"
+    code = negotiate_locale([name.replace("-", "_") for name in preferred], [*LANGUAGES]) or "en"
     _translations = gettext.translation(DOMAIN, LOCALE_FOLDER, [code], fallback=True)
     _locale = Locale(code.lower())
+    return _locale.language
+
+
+def language() -> str:
+    """The code of the language in use."""
     return _locale.language
 
 

@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -16,20 +16,25 @@ from types import TracebackType
 import cv2
 from PySide6.QtCore import (
     QCoreApplication,
+    QEvent,
     QLibraryInfo,
     QLocale,
     QMessageLogContext,
+    QObject,
+    Qt,
     QTimer,
     QtMsgType,
     QTranslator,
     qInstallMessageHandler,
 )
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from docinspect.desktop import why_no_window
 from docinspect.engine import i18n
 from docinspect.engine.i18n import tr
 from docinspect.engine.io import user_dirs
+from docinspect.gui import settings
 from docinspect.gui.window import Window
 
 _SLOW_IMPORTS = ("docinspect.gui.widgets.plot",)
@@ -43,15 +48,54 @@ def run(paths: Sequence[Path] = ()) -> int:
     application = QApplication(["docinspect"])
     qInstallMessageHandler(None)
     prepare(application)
-    translate(application, QLocale.system())
-    window = Window()
-    report_surprises(window)
-    signal.signal(signal.SIGINT, lambda *_: window.close())
-    signal.signal(signal.SIGTERM, lambda *_: window.close())
-    window.show()
-    window.start(paths)
+    keeper = WindowKeeper(application, paths)
+    report_surprises(lambda news: keeper.window.tab.notice.warn(news))
+    signal.signal(signal.SIGINT, lambda *_: keeper.window.close())
+    signal.signal(signal.SIGTERM, lambda *_: keeper.window.close())
+    if sys.platform == "darwin":  # a filter in Python sees every event, so only where it is needed
+        application.installEventFilter(keeper)
     QTimer.singleShot(200, lambda: threading.Thread(target=import_ahead).start())
     return application.exec()
+
+
+class WindowKeeper(QObject):
+    """Holds the window: makes it anew in another language, and hands it the files macOS sends."""
+
+    def __init__(self, application: QApplication, paths: Sequence[Path] = ()) -> None:
+        super().__init__()
+        self._application = application
+        self._sent: list[Path] = []
+        self.window = self._new_window()
+        self.window.start(paths)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent):
+            return False
+        self._sent.append(Path(event.file()))
+        QTimer.singleShot(0, self._take_sent)  # files opened together come one event each
+        return True
+
+    def _take_sent(self) -> None:
+        paths, self._sent = self._sent, []
+        self.window.take(paths)
+
+    def _new_window(self) -> Window:
+        chosen = settings.stored().value("language")
+        translate(self._application, QLocale(str(chosen)) if chosen else QLocale.system())
+        window = Window()
+        window.language_chosen.connect(self._change_language, Qt.ConnectionType.QueuedConnection)
+        window.show()
+        return window
+
+    def _change_language(self, code: str) -> None:
+        if code == i18n.language():
+            return
+        settings.stored().setValue("language", code)
+        old, self.window = self.window, self._new_window()
+        self.window.restoreGeometry(old.saveGeometry())
+        old.close()
+        old.deleteLater()
+        self.window.start()
 
 
 def prepare(application: QApplication) -> None:
@@ -73,12 +117,15 @@ def prepare(application: QApplication) -> None:
 def translate(application: QApplication, locale: QLocale) -> None:
     """Speak the first of the user's languages that we know; Qt's own words follow ours."""
     language = i18n.use_language(locale.uiLanguages())
+    QLocale.setDefault(locale if locale.name().startswith(language) else QLocale(language))
+    for earlier in application.findChildren(QTranslator):
+        QCoreApplication.removeTranslator(earlier)
     qt = QTranslator(application)
     if qt.load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
         QCoreApplication.installTranslator(qt)
 
 
-def report_surprises(window: Window) -> None:
+def report_surprises(warn: Callable[[str], None]) -> None:
     """Log every unexpected exception, and tell the user of each kind once."""
     with suppress(OSError):
         user_dirs.log_file().parent.mkdir(parents=True, exist_ok=True)
@@ -105,7 +152,7 @@ def report_surprises(window: Window) -> None:
                 " The details are in {path}.",
                 path=user_dirs.log_file(),
             )
-            window.tab.notice.warn(news)
+            warn(news)
 
     sys.excepthook = report
 

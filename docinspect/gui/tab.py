@@ -69,6 +69,10 @@ class Tab(QWidget):
         """Do what a user who drops these would expect."""
         raise NotImplementedError
 
+    def take_address(self, url: str) -> None:
+        """Do what a user who pastes or drops this web address would expect."""
+        self.notice.tell(tr("Copy an image or some files first."))
+
     def show_home(self) -> None:
         """Call `show_screen` with the screen that fits the content, and enable what applies."""
         raise NotImplementedError
@@ -133,11 +137,14 @@ class Tab(QWidget):
         elif data.hasImage():
             image = QImage(data.imageData())
             self.runner.request_latest("pasting", lambda job: [_saved(image)], self.take)
+        elif address := _web_address(data):
+            self.take_address(address)
         else:
             self.notice.tell(tr("Copy an image or some files first."))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _local_files(event.mimeData()) or event.mimeData().hasImage():
+        data = event.mimeData()
+        if _local_files(data) or data.hasImage() or _web_address(data):
             event.setDropAction(Qt.DropAction.CopyAction)  # a move would have the source delete it
             event.accept()
 
@@ -167,17 +174,33 @@ class Tab(QWidget):
         self.notice.tell(news, self._undo_offer)
 
     def conclude(
-        self, news: str, problems: Sequence[FileError], offer: Offer | None = None
+        self,
+        news: str,
+        problems: Sequence[FileError],
+        offer: Offer | None = None,
+        *,
+        passed_over: Sequence[Path] = (),
     ) -> None:
-        """Say how a job went, and offer the list of the files that it could not read."""
-        if not problems:
+        """Say how a job went, and offer the list of the files that it did not read."""
+        if not problems and not passed_over:
             self.notice.tell(news, offer)
             return
-        unread = tr_count(
-            "{n} file could not be read.", "{n} files could not be read.", len(problems)
-        )
+        sentences = [news]
+        if n := len(problems):
+            sentences.append(
+                tr_count("{n} file could not be read.", "{n} files could not be read.", n)
+            )
+        if n := len(passed_over):
+            sentences.append(
+                tr_count(
+                    "{n} file of another kind was passed over.",
+                    "{n} files of other kinds were passed over.",
+                    n,
+                )
+            )
         rows = [(str(each.path), f"{each.cause}. {each.remedy}".strip()) for each in problems]
-        self.offer_list(f"{news} {unread}".strip(), (tr("File"), tr("Cause")), rows)
+        rows += [(str(path), tr("it is not an image or a PDF.")) for path in passed_over]
+        self.offer_list(" ".join(sentences).strip(), (tr("File"), tr("Cause")), rows)
 
     def offer_list(self, warning: str, headings: Sequence[str], rows: Cells) -> None:
         def export() -> None:
@@ -229,6 +252,12 @@ def _local_files(data: QMimeData) -> list[Path]:
     return [_path_of(url) for url in data.urls() if url.isLocalFile()]
 
 
+def _web_address(data: QMimeData) -> str | None:
+    url = data.urls()[0] if data.urls() else QUrl(data.text().strip(), QUrl.ParsingMode.StrictMode)
+    is_web = url.scheme() in ("http", "https") and url.host()
+    return bytes(url.toEncoded().data()).decode() if is_web else None
+
+
 def _path_of(url: QUrl) -> Path:
     """Decoded from the URL's own bytes, since a name need not be valid text."""
     if os.name != "posix":
@@ -240,5 +269,5 @@ def _path_of(url: QUrl) -> Path:
 
 def _saved(image: QImage) -> Path:
     """A pasted picture has no file, and all that we do rests on files."""
-    name = tr("Pasted {time}", time=f"{datetime.now():%Y-%m-%d %H.%M.%S}") + ".png"
+    name = tr("Pasted {time}", time=datetime.now().strftime("%Y-%m-%d %H.%M.%S")) + ".png"
     return add_file(user_dirs.data_folder() / "pasted", name, png_of(image))

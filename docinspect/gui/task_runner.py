@@ -19,7 +19,7 @@ def _ignore(*_: object) -> None:
 
 
 class TaskRunner(QObject):
-    """Every callback is called on the GUI thread. None is called once the bridge has stopped."""
+    """Every callback is called on the GUI thread. None is called after `stop`."""
 
     failed = Signal(str)
     job_started = Signal(object, str)

@@ -5,16 +5,24 @@ from functools import partial
 from importlib import metadata
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QMimeData, QObject, QSize, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QGuiApplication, QKeySequence, QUndoGroup
+from PySide6.QtCore import QByteArray, QEvent, QMimeData, QObject, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QAction,
+    QActionGroup,
+    QCloseEvent,
+    QGuiApplication,
+    QKeySequence,
+    QUndoGroup,
+)
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QTabWidget
 
 from docinspect.engine.errors import printable
-from docinspect.engine.i18n import tr
+from docinspect.engine.i18n import LANGUAGES, language, tr
 from docinspect.engine.routing import are_captures
 from docinspect.gui import settings, theme
 from docinspect.gui.captures.tab import CapturesTab
 from docinspect.gui.lettrines.tab import LettrinesTab
+from docinspect.gui.manual import Manual
 from docinspect.gui.tab import Entries, Tab
 from docinspect.gui.widgets.listing import ListingDialog
 from docinspect.gui.widgets.parts import Action, filled
@@ -29,6 +37,8 @@ _PAPERS = (
 
 
 class Window(QMainWindow):
+    language_chosen = Signal(str)
+
     def __init__(self) -> None:
         super().__init__()
         self.lettrines, self.captures = LettrinesTab(), CapturesTab()
@@ -58,13 +68,18 @@ class Window(QMainWindow):
 
     def start(self, paths: Sequence[Path] = ()) -> None:
         """Go on with the last work, then take what was named, in the tab that it is for."""
+        for tab in (self.captures, self.lettrines):
+            if not any(path.suffix.lower() == tab.suffix for path in paths):
+                tab.resume()
+        self.take(paths)
+
+    def take(self, paths: Sequence[Path]) -> None:
+        """Open each file in the tab that it is for."""
         suffixes = {self.lettrines.suffix, self.captures.suffix}
         for tab in (self.captures, self.lettrines):
             if named := [path for path in paths if path.suffix.lower() == tab.suffix]:
                 self.tabs.setCurrentWidget(tab)
                 tab.take(named)
-            else:
-                tab.resume()
         others = [path for path in paths if path.suffix.lower() not in suffixes]
         if len(others) < len(paths):
             self.tab.take(others)
@@ -114,7 +129,16 @@ class Window(QMainWindow):
             )
             for n in range(self.tabs.count())
         ]
+        self.languages = QMenu(tr("&Language"), self)
+        choices = QActionGroup(self)
+        for code, name in LANGUAGES.items():
+            choice = self.languages.addAction(name, partial(self.language_chosen.emit, code))
+            choice.setCheckable(True)
+            choice.setChecked(code == language())
+            choices.addAction(choice)
+        self.manual = Action(self, tr("&Manual"), self._show_manual)
         self._help = [
+            self.manual,
             Action(self, tr("&Keyboard shortcuts"), self._show_shortcuts, keys="F1"),
             Action(self, tr("&About docinspect"), self._show_about),
         ]
@@ -124,7 +148,7 @@ class Window(QMainWindow):
             tr("&File"): [*tab.file_menu, None, self._quit],
             tr("&Edit"): [*self._editing, *tab.edit_menu],
             **tab.own_menus,
-            tr("&Window"): self._going,
+            tr("&Window"): [*self._going, None, self.languages],
             tr("&Help"): self._help,
         }
 
@@ -145,6 +169,10 @@ class Window(QMainWindow):
             if document
             else "docinspect"
         )
+
+    def _show_manual(self) -> None:
+        page = "guide-lettrines.md" if self.tab is self.lettrines else "guide-captures.md"
+        Manual(self, page).show()
 
     def _show_shortcuts(self) -> None:
         menus = self.tab.own_menus | self._menus(self.tab)  # the tab's own keys first

@@ -17,9 +17,10 @@ def qapp(qapp):
 
 @pytest.fixture
 def user(qtbot, home):
-    """Someone at a real window. No thread may outlive it."""
+    """Someone at a real window. No thread may outlive it, but those of the shared pool."""
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
     threads, person = set(threading.enumerate()), User()
     yield person
     person.leave()
-    assert set(threading.enumerate()) <= threads
+    left = {each.name for each in threading.enumerate() if each not in threads}
+    assert all(name.startswith("docinspect-bulk") for name in left)

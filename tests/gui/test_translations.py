@@ -2,7 +2,7 @@ import gettext
 from string import Formatter
 
 import pytest
-from PySide6.QtCore import QLocale, QTranslator
+from PySide6.QtCore import QLocale
 
 from docinspect.engine import i18n
 from docinspect.engine.errors import FileError
@@ -18,9 +18,7 @@ def fields(text):
 @pytest.fixture
 def speak(qapp):
     yield lambda name: translate(qapp, QLocale(name))
-    i18n.use_language([])
-    for translator in qapp.findChildren(QTranslator):
-        qapp.removeTranslator(translator)
+    translate(qapp, QLocale("en"))
 
 
 @pytest.mark.parametrize("path", CATALOGUES, ids=lambda path: path.parts[-3])

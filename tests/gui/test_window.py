@@ -67,7 +67,7 @@ def test_files_named_at_launch_go_to_the_tab_that_they_are_for(user, initials, p
 def test_a_surprise_is_logged_each_time_and_shown_once(user, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     monkeypatch.setattr(application.log, "handlers", [])
-    application.report_surprises(user.window)
+    application.report_surprises(user.lettrines.notice.warn)
     shown = []
     for _ in range(2):
         user.lettrines.runner.request_latest("bug", lambda job: 1 / 0, print)

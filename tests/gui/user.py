@@ -29,13 +29,17 @@ class User:
         self.arrive()
 
     def arrive(self, *paths):
-        self.window = Window()
+        window = Window()
+        window.show()
+        window.start(paths)
+        self.sit_at(window)
+
+    def sit_at(self, window):
+        self.window = window
         self.lettrines, self.captures = self.window.lettrines, self.window.captures
         self.window.resize(1366, 768)
-        self.window.show()
         self.window.activateWindow()
         QTest.qWaitForWindowActive(self.window)
-        self.window.start(paths)
         self.wait()
 
     def leave(self):
