@@ -10,13 +10,23 @@ import os
 import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PINS = ROOT / "packaging" / "constraints.txt"
+
+
+def find_python() -> list[str]:
+    """The command for the Python that `.python-version` names: every library has a build for it."""
+    version = (ROOT / ".python-version").read_text().strip()
+    if version == f"{sys.version_info.major}.{sys.version_info.minor}":
+        return [sys.executable]
+    command = ["py", f"-{version}"] if os.name == "nt" else [f"python{version}"]
+    if not shutil.which(command[0]):
+        sys.exit(f"docinspect needs Python {version}. Install it, and run this again.")
+    return command
 
 
 def install(extras: str) -> None:
@@ -26,7 +36,7 @@ def install(extras: str) -> None:
     if receipt.exists() and receipt.read_bytes() == requirements:
         return
     print(f"Installing into {ENVIRONMENT}. This happens once.", file=sys.stderr)
-    venv.create(ENVIRONMENT, with_pip=True)
+    subprocess.run([*find_python(), "-m", "venv", ENVIRONMENT], check=True)
     subprocess.run(
         [
             PYTHON,
@@ -56,8 +66,6 @@ def install_system_libraries() -> None:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("docinspect needs Python 3.11 or later.")
     from docinspect.desktop import has_display
 
     is_test = arguments[:1] == ["test"]

@@ -5,7 +5,10 @@ Everything stays English until the window or the command line calls `use_languag
 
 import gettext
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
 from string import Formatter
 
@@ -15,33 +18,44 @@ DOMAIN = "docinspect"
 LOCALE_FOLDER = Path(__file__).parent.parent / "locale"
 LANGUAGES = {"en": "English", "fr": "Français"}
 
-_translations = gettext.NullTranslations()
-_locale = Locale("en")
+_program_language = "en"
+_spoken_here = ContextVar("language", default="")
 
 
 def use_language(preferred: Iterable[str]) -> str:
     """Use the first language that we have among these, such as `fr_CA`. Return its code."""
-    global _translations, _locale
+    global _program_language
     code = negotiate_locale([name.replace("-", "_") for name in preferred], [*LANGUAGES]) or "en"
-    _translations = gettext.translation(DOMAIN, LOCALE_FOLDER, [code], fallback=True)
-    _locale = Locale(code.lower())
-    return _locale.language
+    _program_language = code.lower()
+    return _program_language
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """Use another of `LANGUAGES` within the block, on this thread alone. "" is the program's."""
+    token = _spoken_here.set(code)
+    try:
+        yield
+    finally:
+        _spoken_here.reset(token)
 
 
 def language() -> str:
     """The code of the language in use."""
-    return _locale.language
+    return _spoken_here.get() or _program_language
 
 
 def tr(text: str, /, **values: object) -> str:
     """Translate a text, then fill in its `{fields}`."""
-    translated = _translations.gettext(text) if text else ""
+    translated = _translations(language()).gettext(text) if text else ""
     return _LocalFormatter().format(translated, **values) if values else translated
 
 
 def tr_count(one: str, many: str, n: int, /, **values: object) -> str:
     """Translate a text that counts something as `{n}`, by the language's rule for plurals."""
-    return _LocalFormatter().format(_translations.ngettext(one, many, n), n=number(n), **values)
+    return _LocalFormatter().format(
+        _translations(language()).ngettext(one, many, n), n=number(n), **values
+    )
 
 
 def N_(text: str) -> str:
@@ -51,19 +65,29 @@ def N_(text: str) -> str:
 
 def number(n: int) -> str:
     """Write a count with the language's thousands separator."""
-    return numbers.format_decimal(int(n), locale=_locale)
+    return numbers.format_decimal(int(n), locale=_locale(language()))
 
 
 def decimal(value: float, format_spec: str) -> str:
     """Write a number as `format` does, with the language's decimal mark."""
-    return format(value, format_spec).replace(".", numbers.get_decimal_symbol(_locale))
+    return format(value, format_spec).replace(".", numbers.get_decimal_symbol(_locale(language())))
 
 
 def percent(share: float | None) -> str:
     """Write a share of 1, rounded down so that a score never seems to reach a threshold."""
     if share is None:
         return ""
-    return numbers.format_percent(math.floor(100 * float(share) + 1e-4) / 100, locale=_locale)
+    return numbers.format_percent(
+        math.floor(100 * float(share) + 1e-4) / 100, locale=_locale(language())
+    )
+
+
+@cache
+def _translations(code: str) -> gettext.NullTranslations:
+    return gettext.translation(DOMAIN, LOCALE_FOLDER, [code], fallback=True)
+
+
+_locale = cache(Locale)
 
 
 class _LocalFormatter(Formatter):
