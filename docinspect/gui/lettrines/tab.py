@@ -1,4 +1,4 @@
-"""The Lettrines tab: it wires its screens and actions to the study."""
+"""The Lettrines tab: it wires its screens and actions to the open collection."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -10,15 +10,15 @@ from PySide6.QtWidgets import QMenu
 
 from docinspect.engine.i18n import tr
 from docinspect.engine.io.files import is_folder
+from docinspect.engine.lettrines.collection.catalogue import Catalogue
 from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.features.extract import WHOLE, RelativeBox
-from docinspect.engine.lettrines.search.rankings import RANKINGS
 from docinspect.engine.lettrines.search.repeats import find_repeats
 from docinspect.engine.workers import Job
-from docinspect.gui import file_dialogs
 from docinspect.gui.lettrines.actions.collection import SUFFIX, CollectionActions
 from docinspect.gui.lettrines.actions.import_export import ImportExportActions
 from docinspect.gui.lettrines.actions.labels import LabelActions
+from docinspect.gui.lettrines.actions.search import SearchActions
 from docinspect.gui.lettrines.browser.browser import CollectionBrowser
 from docinspect.gui.lettrines.inspector.inspector import Inspector
 from docinspect.gui.lettrines.model.document import MOST_EXAMPLES, CollectionDocument
@@ -43,8 +43,8 @@ class LettrinesTab(Tab):
         self.collection_actions = collection_actions = CollectionActions(self, document)
         self.label_actions = LabelActions(self, document, browser)
         self.import_export_actions = ImportExportActions(self, document, browser)
+        self.search_actions = search_actions = SearchActions(self, document, browser)
         self._make_actions()
-        self._make_menus()
         self.welcome = Welcome(
             "format-text-variant-outline",
             tr("Drop a folder of initials, or a single one"),
@@ -64,10 +64,9 @@ class LettrinesTab(Tab):
                 tool,
                 (
                     collection_actions.add_folder,
-                    self.pick_query,
+                    search_actions.with_image,
                     self.compare,
                     self.repeats,
-                    self.recognise,
                 ),
             ),
             self.location,
@@ -78,14 +77,18 @@ class LettrinesTab(Tab):
         ]
         browser.lay_out(
             tools,
-            Inspector(document, self.label_actions.form, [self.more, self.less, self.show_page]),
+            Inspector(
+                document,
+                self.label_actions.form,
+                [search_actions.more, search_actions.less, self.show_page],
+            ),
         )
+        self._make_menus()
         self.screens.addWidget(self.welcome)
         self.screens.addWidget(browser)
         self.attach(document)
 
-        browser.grid.activated.connect(self.search.trigger)
-        browser.grid.selection_changed.connect(self._enable)
+        document.selection_changed.connect(self._enable)
         browser.grid.customContextMenuRequested.connect(self._show_context_menu)
         document.request_changed.connect(self.show_home)
         document.view_changed.connect(self._show_cuts)
@@ -121,40 +124,6 @@ class LettrinesTab(Tab):
         super().shut()
 
     def _make_actions(self) -> None:
-        document, browser, grid = self.document, self.browser, self.browser.grid
-        self.pick_query = Action(
-            self,
-            tr("Search with an &image…"),
-            self._pick_query,
-            keys="Ctrl+Shift+F",
-            icon="image-search-outline",
-        )
-        self.search = Action(
-            grid,
-            tr("&Search with the selection"),
-            lambda: document.search_rows(grid.selection),
-            keys=("Return", "Enter"),
-            local=True,
-        )
-        self.more = Action(
-            grid,
-            tr("&More like this"),
-            lambda: document.search_rows(grid.selection, like=True),
-            keys=("+", "="),
-            icon="thumb-up-outline",
-            local=True,
-        )
-        self.less = Action(
-            grid,
-            tr("&Less like this"),
-            lambda: document.search_rows(grid.selection, like=False),
-            keys="-",
-            icon="thumb-down-outline",
-            local=True,
-        )
-        self.find_text = Action(
-            self, tr("Search &names and labels"), browser.search.setFocus, keys="Ctrl+F"
-        )
         self.compare = Action(
             self,
             tr("&Compare"),
@@ -175,21 +144,10 @@ class LettrinesTab(Tab):
         )
         self.recognise = Action(
             self,
-            tr("Recognition"),
+            tr("&Test the rankings on your styles"),
             self._recognise,
             icon="chart-line",
-            tip=tr("How well your labels are recognised"),
         )
-        self.rankings = QMenu(tr("Find &by"), self)
-        for number, (key, ranking) in enumerate(RANKINGS.items(), start=1):
-            self.rankings.addAction(
-                Action(
-                    self,
-                    tr(ranking.title),
-                    partial(browser.rank_by, key),
-                    keys=f"Alt+{number}",
-                )
-            )
 
     def _make_menus(self) -> None:
         collection_actions, label_actions, import_export_actions, browser = (
@@ -223,25 +181,14 @@ class LettrinesTab(Tab):
         ]
         self.edit_menu = [*self._editing, None, label_actions.subfolders, label_actions.add_column]
         self.own_menus = {
-            tr("&Search"): [
-                self.pick_query,
-                self.search,
-                self.more,
-                self.less,
-                self.rankings,
-                None,
-                browser.back,
-                browser.forward,
-                browser.browse,
-                None,
-                self.find_text,
-            ],
+            tr("&Search"): self.search_actions.menu,
             tr("S&tudy"): [
                 self.compare,
                 self.show_page,
                 self.repeats,
-                self.recognise,
                 None,
+                browser.inspector.enlarge,
+                self.recognise,
                 collection_actions.method,
             ],
         }
@@ -256,76 +203,36 @@ class LettrinesTab(Tab):
         ]
         self._context_menu = filled(
             QMenu(self),
-            [self.search, self.more, self.less, self.compare, self.show_page, None, *self._editing],
+            [
+                self.search_actions.with_selection,
+                self.search_actions.more,
+                self.search_actions.less,
+                self.compare,
+                self.show_page,
+                None,
+                *self._editing,
+            ],
         )
 
     def _enable(self) -> None:
-        view, rows, like = (
-            self.document.view,
-            self.browser.grid.selection,
-            self.document.request.query.like,
-        )
-        collection_actions, label_actions, import_export_actions = (
+        document, is_home = self.document, self.sub_screen is None
+        is_browsing = is_home and document.view is not None
+        for actions in (
             self.collection_actions,
             self.label_actions,
             self.import_export_actions,
-        )
-        is_home = self.sub_screen is None
-        is_open, selected = (
-            is_home and view is not None,
-            is_home and view is not None and len(rows) > 0,
-        )
-        present = view.catalogue.sources.present[rows] if view else rows[:0]
+            self.search_actions,
+        ):
+            actions.enable(is_browsing)
+        count, is_search = len(document.selection), document.request.is_search
         enable(
-            (
-                is_open,
-                [
-                    collection_actions.refresh,
-                    collection_actions.relink,
-                    collection_actions.method.menuAction(),
-                    import_export_actions.import_labels,
-                    import_export_actions.catalogue,
-                    label_actions.subfolders.menuAction(),
-                ],
-            ),
-            (
-                is_open,
-                [self.repeats, self.recognise, self.find_text, label_actions.styles.menuAction()],
-            ),
-            (
-                is_open and len(self.browser.grid.rows),
-                [
-                    import_export_actions.table,
-                    import_export_actions.plate,
-                    import_export_actions.images,
-                ],
-            ),
-            (is_open and like, [self.rankings.menuAction(), *self.rankings.actions()]),
-            (is_home and (selected or like), [self.show_page, import_export_actions.curves]),
-            (
-                selected,
-                [
-                    self.search,
-                    self.more,
-                    label_actions.confirm,
-                    label_actions.type_labels,
-                    label_actions.add_column,
-                ],
-            ),
-            (selected and like, [self.less]),
-            (selected and (len(rows) == 2 or (len(rows) == 1 and like)), [self.compare]),
-            (selected and present.any(), [label_actions.remove]),
-            (selected and not present.all(), [label_actions.restore]),
+            (is_browsing, [self.repeats, self.recognise, self.browser.inspector.enlarge]),
+            (is_home and (count or is_search), [self.show_page]),
+            (is_browsing and (count == 2 or (count == 1 and is_search)), [self.compare]),
         )
 
     def _show_context_menu(self, point: QPoint) -> None:
         self._context_menu.popup(self.browser.grid.viewport().mapToGlobal(point))
-
-    def _pick_query(self) -> None:
-        if paths := file_dialogs.files(
-            self, tr("Search with an image"), file_dialogs.image_kinds()
-        ):
-            self.take(paths)
 
     def _follow_drop(self) -> None:
         like = self.document.request.query.like
@@ -354,17 +261,22 @@ class LettrinesTab(Tab):
                 tr("Searching with these {n} images together.", n=len(like)),
                 (tr("Add them to the collection instead"), add),
             )
-        elif like and like[0].box not in self.document.file.catalogue.sources.lettrines_of(
-            like[0].path
-        ):
-            add_one = partial(self.collection_actions.add_cut, like[0].path, like[0].box)
-            self.notice.tell(
-                tr("This image is not in the collection."),
-                (tr("Add it to the collection"), add_one),
-            )
+        elif like:
+            self._offer_to_add(like[0], self.document.file.catalogue)
+
+    def _offer_to_add(self, example: QueryImage, catalogue: Catalogue) -> None:
+        def offer(row: int | None) -> None:
+            if row is None:
+                add = partial(self.collection_actions.add_cut, example.path, example.box)
+                self.notice.tell(
+                    tr("This image is not in the collection."),
+                    (tr("Add it to the collection"), add),
+                )
+
+        self.runner.request_latest("offer", lambda job: example.row_in(catalogue), offer)
 
     def _show_page(self) -> None:
-        row, view = self.browser.grid.current, self.document.view
+        row, view = self.document.selection.current, self.document.view
         if view and row is not None:
             self._cut(view.catalogue.sources.path(row), view.catalogue.sources.box(row))
         elif like := self.document.request.query.like:
@@ -392,7 +304,7 @@ class LettrinesTab(Tab):
             )
 
     def _compare(self) -> None:
-        rows = self.browser.grid.selection.tolist()
+        rows = self.document.selection.rows.tolist()
         if collection := self.document.file:
             like, view = self.document.request.query.like, self.document.view
             first = (

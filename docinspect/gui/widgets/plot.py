@@ -8,6 +8,7 @@ from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPalette
 from PySide6.QtSvg import QSvgGenerator
 
+from docinspect.engine.i18n import decimal
 from docinspect.gui import theme
 from docinspect.gui.widgets.picture import png_of
 
@@ -15,11 +16,20 @@ pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
 
 _GAP = 20
 _PNG_SCALE = 4
+_LEGEND_WIDTH = 260  # at least, so that plots one above another are as wide
+
+
+class _Axis(pg.AxisItem):
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        """Write the ticks with the language's decimal mark."""
+        mark = decimal(0.5, ".1f")[1]
+        return [text.replace(".", mark) for text in super().tickStrings(values, scale, spacing)]
 
 
 class Plot(pg.PlotWidget):
     def __init__(self, across: str, up: str) -> None:
-        super().__init__(enableMenu=False)
+        axes = {side: _Axis(side) for side in ("bottom", "left")}
+        super().__init__(enableMenu=False, axisItems=axes)
         self.setAccessibleName(f"{up} / {across}")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumHeight(120)
@@ -52,10 +62,27 @@ class Plot(pg.PlotWidget):
             [[(n, str(10**n) if n < 4 else f"10{'⁴⁵⁶⁷⁸⁹'[n - 4]}") for n in powers]]
         )
 
-    def add_legend(self, offset: tuple[int, int]) -> None:
-        self.plotItem.addLegend(
-            offset=offset, labelTextColor=theme.tone("quiet"), labelTextSize="8pt", verSpacing=-9
+    def add_legend(self, offset: tuple[int, int], *, beside: bool = False) -> None:
+        """Start a legend, `offset` pixels from a corner; negative ones count from the far side.
+
+        One `beside` the axes is crossed by no line: call `make_room_for_legend` once it is filled.
+        """
+        if old := self.plotItem.legend:
+            self.scene().removeItem(old)
+        self.plotItem.legend = legend = pg.LegendItem(
+            offset=offset,
+            brush=theme.colour(QPalette.ColorRole.Base),
+            labelTextColor=theme.text() if beside else theme.tone("quiet"),
+            labelTextSize=f"{theme.font(1 if beside else 0.85).pointSizeF():.0f}pt",
+            verSpacing=-2 if beside else -9,
         )
+        legend.setParentItem(self.plotItem if beside else self.plotItem.vb)
+
+    def make_room_for_legend(self) -> None:
+        legend = self.plotItem.legend
+        is_beside = legend.parentItem() is self.plotItem
+        width = max(legend.layout.preferredWidth(), _LEGEND_WIDTH) if is_beside else 0
+        self.plotItem.setContentsMargins(2, 8, 10 + width, 2)
 
     def line(
         self,

@@ -4,45 +4,14 @@ import shutil
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QGuiApplication, QImage
 
 from docinspect.engine.io.tables import read_table
 from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.samples.initials import draw_initial
 from tests.drawn import COUNT, write_image
-
-
-def shown(user):
-    sources = user.lettrines.document.view.catalogue.sources
-    return [sources.paths[row] for row in user.lettrines.browser.grid.rows]
-
-
-def cards(user):
-    grid = user.lettrines.browser.grid
-    return [grid.card_at(place) for place in range(len(grid.rows))]
-
-
-def select(user, *places):
-    grid = user.lettrines.browser.grid
-    for number, place in enumerate(places):
-        user.click(
-            grid.viewport(),
-            grid.box_of(place).center(),
-            Qt.KeyboardModifier.ControlModifier if number else Qt.KeyboardModifier.NoModifier,
-        )
-
-
-def tick(user, heading, value):
-    facets = user.lettrines.browser.facets
-    (parent,) = [item for item in facets.headings.values() if item.text(0) == heading]
-    parent.setExpanded(True)
-    (item,) = [
-        parent.child(n)
-        for n in range(parent.childCount())
-        if parent.child(n).text(0).strip() == value
-    ]
-    user.click(facets.viewport(), facets.visualItemRect(item).center())
+from tests.gui.lettrines.steps import cards, select, shown, tick
 
 
 def test_a_whole_study_survives_closing_and_moving(user, initials, tmp_path):
@@ -57,9 +26,9 @@ def test_a_whole_study_survives_closing_and_moving(user, initials, tmp_path):
     user.press("Ctrl+A", "1", "F2", "Tab", "Tab")
     user.type("Herbal")
     user.press("Return", "3")
-    assert {card.style for card in cards(user)} == {"criblé"}
+    assert {card.tags[-1].text for card in cards(user)} == {"criblé"}
     user.press("Ctrl+Z")
-    assert {(card.style, card.confirmed) for card in cards(user)} == {("hatched", True)}
+    assert {card.tags[-1][:2] for card in cards(user)} == {("hatched", True)}
 
     user.drop(initials / "crible" / "A.jpg")
     assert len(shown(user)) == 4
@@ -146,21 +115,19 @@ def test_a_result_becomes_the_next_query_and_back_returns(user, store, initials)
     assert shown(user)[0] == first[5]
     user.press("Alt+Left")
     assert shown(user) == first
-    assert user.lettrines.browser.grid.selection.tolist() == [user.lettrines.browser.grid.rows[5]]
+    assert user.lettrines.document.selection.current == user.lettrines.document.shown_rows[5]
 
 
 def test_confirming_goes_from_the_least_certain_to_the_next(user, store):
     user.drop(store)
     user.lettrines.browser.bar.order.chosen.emit("doubt")
     user.wait()
-    grid, confidences = (
-        user.lettrines.browser.grid,
-        user.lettrines.document.view.suggestions.confidences,
-    )
+    document = user.lettrines.document
+    confidences = document.view.suggestions.confidences
     expected = np.argsort(confidences, kind="stable").tolist()
     select(user, 0)
     user.press("Space", "Space")
-    assert (grid.rows.tolist(), grid.current) == (expected[2:], expected[2])
+    assert (document.shown_rows.tolist(), document.selection.current) == (expected[2:], expected[2])
 
     user.press("F2")
     user.type("hatched")
@@ -169,7 +136,7 @@ def test_confirming_goes_from_the_least_certain_to_the_next(user, store):
     user.press("Return")
     catalogue = user.lettrines.document.view.catalogue
     assert [catalogue.column(name)[expected[2]] for name in ("style", "letter")] == ["hatched", "M"]
-    assert grid.current == expected[3]
+    assert document.selection.current == expected[3]
 
 
 def test_a_note_still_being_typed_is_saved_when_the_window_closes(user, store):
@@ -229,3 +196,31 @@ def test_the_recognition_panel_scores_subfolder_labels_and_learns_t(user, store)
     assert sum(panel.evaluation.styles.values()) == COUNT
     user.click(panel.learn)
     assert f"{user.lettrines.document.cut:.2f}" in panel.learn.text()
+
+
+def test_a_lit_pattern_goes_out_with_its_query(user, store, initials):
+    user.drop(store, initials / "hatched" / "A.jpg")
+    user.press("Alt+4")
+    glyphs = user.lettrines.browser.inspector.curves.glyphs
+    user.click(glyphs.viewport(), glyphs.visualItemRect(glyphs.item(0)).center())
+    assert glyphs.pattern is not None
+    select(user, 0)
+    user.press("Return")
+    assert glyphs.pattern is None
+
+
+def test_the_large_view_of_the_curves_names_every_line(user, store, initials):
+    user.drop(store, initials / "hatched" / "A.jpg")
+    select(user, 1)
+    user.press("Ctrl+L")
+    plot = user.lettrines.browser.inspector.curves.zipf
+    legend = plot.plotItem.legend
+    drawn, named = (
+        {(line.opts["pen"].color().name(), line.opts["pen"].style()) for line in lines}
+        for lines in (plot.plotItem.listDataItems(), [sample.item for sample, _ in legend.items])
+    )
+    assert len(drawn) == 6
+    assert named == drawn
+    assert not legend.sceneBoundingRect().intersects(plot.plotItem.vb.sceneBoundingRect())
+    user.press("Esc")
+    assert user.lettrines.browser.grid.hasFocus()

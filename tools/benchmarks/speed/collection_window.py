@@ -40,7 +40,7 @@ def measure(inputs: Inputs) -> None:
 
     def opening() -> None:
         user.drop(store, wait=False)
-        until(lambda: len(grid.rows) == inputs.images)
+        until(lambda: len(grid.shown) == inputs.images)
 
     def scroll() -> None:
         bar = grid.verticalScrollBar()
@@ -74,7 +74,7 @@ def measure(inputs: Inputs) -> None:
     watch("grouping by style", lambda: ask(order="style"))
     ask(order="file")
     user.drop(inputs.many("initials", initials, 10 * len(initials)), wait=False)
-    until(lambda: len(grid.rows) > inputs.images)
+    until(lambda: len(grid.shown) > inputs.images)
     watch("scrolling while indexing more", scroll)
     watch("answering a dropped image meanwhile", drop_a_query)
     watch("cancelling", lambda: cancel(tab))

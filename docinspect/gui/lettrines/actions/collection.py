@@ -20,7 +20,7 @@ from docinspect.engine.workers import Job
 from docinspect.gui import file_dialogs
 from docinspect.gui.lettrines.model.document import CollectionDocument
 from docinspect.gui.tab import Tab
-from docinspect.gui.widgets.parts import Action
+from docinspect.gui.widgets.parts import Action, enable
 from docinspect.samples import demo
 
 SUFFIX = ".h5"
@@ -40,7 +40,7 @@ class CollectionActions:
         )
         self.refresh = Action(tab, tr("Index the folders &again"), self.index, keys="F5")
         self.relink = Action(tab, tr("Find &moved images…"), self._relink)
-        self.method = QMenu(tr("The paper's method"), tab)
+        self.method = QMenu(tr("Zipf ranking (Coustaty and Ogier)"), tab)
         self._choices: dict[tuple[str, str], Action] = {}
         self._add_choices(
             tr("Grey levels"), "levels", {key: each.title for key, each in QUANTISATIONS.items()}
@@ -51,6 +51,9 @@ class CollectionActions:
         self._levels = ""
         document.opened.connect(self._check_files)
         document.view_changed.connect(self._follow_settings)
+
+    def enable(self, is_browsing: bool) -> None:
+        enable((is_browsing, [self.refresh, self.relink, self.method.menuAction()]))
 
     def open_samples(self) -> None:
         if not self._document.is_open(demo.samples_folder() / demo.COLLECTION):
@@ -77,12 +80,14 @@ class CollectionActions:
 
     def add_cut(self, page: Path, box: RelativeBox) -> None:
         def add() -> None:
-            if collection := self._document.file:
-                # The cut goes in as removed, so that showing it is an edit, which can be undone.
-                self._document.edit(
-                    tr("Add a cut"),
-                    lambda _: Edit(removed={add_cut(collection, page, box, removed=True): False}),
-                )
+            # The cut goes in as removed, so that showing it is an edit, which can be undone.
+            self._document.run(
+                tr("Cutting"),
+                lambda collection, job: add_cut(collection, page, box, removed=True),
+                lambda row: self._document.edit(
+                    tr("Add a cut"), lambda _: Edit(removed={row: False})
+                ),
+            )
 
         self._with_collection(page.parent.name, add)
 

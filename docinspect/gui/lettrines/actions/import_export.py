@@ -17,7 +17,7 @@ from docinspect.gui import file_dialogs
 from docinspect.gui.lettrines.browser.browser import CollectionBrowser
 from docinspect.gui.lettrines.model.document import CollectionDocument
 from docinspect.gui.tab import Tab
-from docinspect.gui.widgets.parts import Action
+from docinspect.gui.widgets.parts import Action, enable
 
 _TABLES = {"CSV": ".csv", "Excel": ".xlsx"}
 _RESULTS_ON_A_PLATE = 20
@@ -47,6 +47,15 @@ class ImportExportActions:
             None,
             self.curves,
         ]
+
+    def enable(self, is_browsing: bool) -> None:
+        document = self._document
+        has_cards = is_browsing and document.view and len(document.view.arrangement)
+        enable(
+            (is_browsing, [self.import_labels, self.catalogue]),
+            (has_cards, [self.table, self.plate, self.images]),
+            (document.selection or document.request.query.like, [self.curves]),
+        )
 
     def read_labels(self, path: Path) -> None:
         def read(found: Import) -> None:
@@ -84,12 +93,10 @@ class ImportExportActions:
 
     def _chosen(self, results: int | None = None) -> np.ndarray:
         """The selection; with none, what the grid shows, or its first `results` in a search."""
-        grid = self._browser.grid
-        return (
-            grid.selection
-            if len(grid.selection)
-            else grid.rows[: results if self._document.request.query.like else None]
-        )
+        document = self._document
+        if document.selection:
+            return document.selection.rows
+        return document.shown_rows[: results if document.request.is_search else None]
 
     def _export(
         self, target: Path | None, write: Callable[[Path, Collection, Job], int | None]

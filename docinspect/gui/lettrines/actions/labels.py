@@ -25,53 +25,45 @@ from docinspect.gui.lettrines.inspector.label_form import LabelForm
 from docinspect.gui.lettrines.model.column_titles import column_title
 from docinspect.gui.lettrines.model.document import CollectionDocument
 from docinspect.gui.tab import Tab
-from docinspect.gui.widgets.parts import Action
-
-_STYLE_KEYS = "123456789"
+from docinspect.gui.widgets.parts import REMOVE_KEYS, Action, enable
 
 
 class LabelActions:
     def __init__(self, tab: Tab, document: CollectionDocument, browser: CollectionBrowser) -> None:
-        self._tab, self._document, self._browser, self._grid = tab, document, browser, browser.grid
-        grid = browser.grid
-        self.confirm = Action(
-            grid,
-            tr("Confirm"),
-            self._confirm,
-            keys="Space",
-            icon="check",
-            tip=tr("Confirm the suggested style, and go on"),
-            local=True,
+        self._tab, self._document, self._browser = tab, document, browser
+        self.confirm = browser.add_card_key(
+            Action(
+                browser,
+                tr("Confirm"),
+                self._confirm,
+                keys="Space",
+                icon="check",
+                tip=tr("Confirm the suggested style, and go on"),
+            )
         )
-        self.remove = Action(
-            grid,
-            tr("&Remove from the collection"),
-            lambda: self._remove(grid.selection, True),
-            keys="Del",
-            local=True,
+        self.remove = browser.add_card_key(
+            Action(
+                browser,
+                tr("&Remove from the collection"),
+                lambda: self._remove(document.selection.rows, True),
+                keys=REMOVE_KEYS,
+            )
         )
         self.restore = Action(
-            grid, tr("Restore to the collection"), lambda: self._remove(grid.selection, False)
+            browser,
+            tr("Restore to the collection"),
+            lambda: self._remove(document.selection.rows, False),
         )
         self.add_column = Action(browser, tr("Add a column…"), self._add_column, icon="plus")
         self.form = LabelForm(self.confirm, self.add_column)
         self.type_labels = Action(browser, tr("&Type labels"), self._type_labels, keys="F2")
         self.styles = QMenu(tr("Set the &style"), browser)
         self._style_actions = [
-            Action(grid, "", partial(self._set_style, n), keys=key, local=True)
-            for n, key in enumerate(_STYLE_KEYS)
+            Action(browser, "", partial(self._set_style, digit)) for digit in range(1, 10)
         ]
         self.styles.addActions(self._style_actions)
         self.styles.addSeparator()
-        self.styles.addAction(
-            Action(
-                grid,
-                tr("No style"),
-                lambda: self.label(grid.selection, "style", ""),
-                keys="0",
-                local=True,
-            )
-        )
+        self.styles.addAction(Action(browser, tr("No style") + "\t0", partial(self._set_style, 0)))
         self.styles.addAction(Action(browser, tr("New style…"), self._add_style))
         self.subfolders = QMenu(tr("Use subfolder names as"), browser)
         for name in ("style", "letter", "book", "printer"):
@@ -80,11 +72,24 @@ class LabelActions:
             )
 
         self.form.typed.connect(self.label)
-        self.form.finished.connect(grid.setFocus)
-        grid.letter_typed.connect(lambda letter: self.label(grid.selection, "letter", letter))
+        self.form.finished.connect(browser.setFocus)
+        browser.grid.digit_typed.connect(self._set_style)
+        browser.grid.letter_typed.connect(
+            lambda letter: self.label(document.selection.rows, "letter", letter)
+        )
         browser.facets.customContextMenuRequested.connect(self._offer_folder_removal)
         document.view_changed.connect(self._name_styles)
         document.closing.connect(self.form.forget)
+
+    def enable(self, is_browsing: bool) -> None:
+        view, rows = self._document.view, self._document.selection.rows
+        present = view.catalogue.sources.present[rows] if view else rows[:0]
+        enable(
+            (is_browsing, [self.styles.menuAction(), self.subfolders.menuAction()]),
+            (is_browsing and len(rows), [self.confirm, self.type_labels, self.add_column]),
+            (is_browsing and present.any(), [self.remove]),
+            (is_browsing and not present.all(), [self.restore]),
+        )
 
     def label(self, rows: np.ndarray, column: str, text: str) -> None:
         if column == "dpi" and text.strip() and not typed_dpi(text):
@@ -113,16 +118,17 @@ class LabelActions:
         if len(rows) > 1 and self._document.file and self._document.file.writable:
             self._tab.offer_undo(news)
 
-    def _type_labels(self) -> None:
-        self._browser.inspector.pages.setCurrentIndex(0)
-        self.form.edit("style")
+    def _type_labels(self, column: str = "style") -> None:
+        self._browser.inspector.turn_to_labels()
+        self.form.edit(column)
 
-    def _set_style(self, place: int) -> None:
-        if view := self._document.view:
-            self.label(self._grid.selection, "style", view.styles[place])
+    def _set_style(self, digit: int) -> None:
+        styles = ["", *self._document.view.styles] if self._document.view else []
+        if digit < len(styles):
+            self.label(self._document.selection.rows, "style", styles[digit])
 
     def _confirm(self) -> None:
-        if (view := self._document.view) and len(rows := self._grid.selection):
+        if (view := self._document.view) and len(rows := self._document.selection.rows):
             guessed = rows[~view.suggestions.confirmed[rows]]
 
             def confirming(catalogue: Catalogue) -> Edit:
@@ -146,7 +152,7 @@ class LabelActions:
                     guessed, tr("{n} suggestions were confirmed.", n=number(len(guessed)))
                 )
             if len(rows) == 1:  # several stay selected, for their other labels
-                self._grid.go_on()
+                self._document.select_next()
 
     def _remove(self, rows: np.ndarray, removed: bool) -> None:
         if len(rows):
@@ -167,7 +173,7 @@ class LabelActions:
     def _offer_folder_removal(self, point: QPoint) -> None:
         facets, view = self._browser.facets, self._document.view
         place = facets.value_of(facets.itemAt(point))
-        if view and place and place[0] == BuiltIn.FOLDER:
+        if view and place and place[0] == BuiltIn.FOLDER and place[1]:
             rows = np.flatnonzero(
                 rows_in_folder(view.catalogue, {place[1]}) & view.catalogue.sources.present
             )
@@ -179,7 +185,8 @@ class LabelActions:
             menu.popup(facets.viewport().mapToGlobal(point))
 
     def _from_subfolders(self, column: str) -> None:
-        rows = self._grid.selection if len(self._grid.selection) else self._grid.rows
+        document = self._document
+        rows = document.selection.rows if document.selection else document.shown_rows
         self._document.edit(
             tr("Label"), lambda catalogue: labels_from_subfolders(catalogue, column, rows.tolist())
         )
@@ -188,14 +195,14 @@ class LabelActions:
         styles = self._document.view.styles if self._document.view else []
         for place, action in enumerate(self._style_actions):
             action.setVisible(place < len(styles))
-            action.setText(
-                style_title(styles[place]).replace("&", "&&") if place < len(styles) else ""
-            )
+            if place < len(styles):
+                title = style_title(styles[place]).replace("&", "&&")
+                action.setText(f"{title}\t{place + 1}")
 
     def _add_style(self) -> None:
         name, rows = (
             style_named(_asked(self._browser, tr("New style"))),
-            self._grid.selection.tolist(),
+            self._document.selection.rows.tolist(),
         )
 
         def adding(catalogue: Catalogue) -> Edit:
@@ -209,7 +216,7 @@ class LabelActions:
         name = _asked(self._browser, tr("New column"))
         if name and self._document.view:
             try:
-                self.form.edit(own_column(self._document.view.catalogue, name))
+                self._type_labels(own_column(self._document.view.catalogue, name))
             except DocinspectError as error:
                 self._tab.notice.warn(str(error))
 

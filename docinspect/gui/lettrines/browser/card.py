@@ -1,18 +1,32 @@
-"""One lettrine in the grid: what is said of it, and how that is drawn."""
+"""How the grid draws a lettrine's card, a gap in an alphabet, and a section's heading."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPalette, QPen, QPixmap
 
-from docinspect.engine.i18n import decimal, tr
-from docinspect.engine.lettrines.collection.catalogue import RELATION_TITLES, Relation
-from docinspect.engine.lettrines.styles.suggestions import style_title, suggestion_title
 from docinspect.gui import theme
-from docinspect.gui.lettrines.model.view_state import CollectionViewState
+from docinspect.gui.widgets.parts import elide_words
 
 _MARGIN = 6
-_SMALL = 0.88
+_SMALL = 0.88  # of the usual font size
+_PILL_PADDING = 12
+_PILL_GAP = 3
+_CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+class Tag(NamedTuple):
+    """A label on a card: the user's own, or else a suggestion."""
+
+    text: str
+    confirmed: bool
+    confidence: str = ""
+    """Left out where the card is too narrow."""
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.text} {self.confidence}".strip()
 
 
 @dataclass(frozen=True)
@@ -20,141 +34,146 @@ class Card:
     version: int
     """Changes when its thumbnail does."""
     name: str
-    style: str
-    confirmed: bool
-    figures: tuple[str, ...]
-    """A result's rank and score, and the terms of that score."""
-    flag: str
-    flag_tone: str
+    book: str
+    year: str
+    tags: tuple[Tag, ...]
+    figures: tuple[str, ...] = ()
+    """Lines that come first: a result's rank and likeness, and the terms of its score."""
+    flag: str = ""
+    """Drawn in colour, in place of the first line."""
+    flag_tone: str = ""
 
     @property
     def spoken(self) -> str:
-        return "\n".join(filter(None, [self.name, self.style, *self.figures, self.flag]))
+        origin = ", ".join(filter(None, [self.book, self.year]))
+        tags = [tag.in_full for tag in self.tags]
+        return "\n".join(filter(None, [self.name, origin, *tags, *self.figures, self.flag]))
 
 
-def extra_lines(view: CollectionViewState) -> int:
-    if view.results is None:
-        return int(view.request.order in ("block", "pairs"))
-    return 2 if view.results.scores.terms else 1
-
-
-def card(view: CollectionViewState, row: int, place: int) -> Card:
-    catalogue, suggestions = view.catalogue, view.suggestions
-    record, confirmed = catalogue.sources.records[row], bool(suggestions.confirmed[row])
-    style = style_title(suggestions.shown[row])
-    if not confirmed:
-        style = suggestion_title(suggestions.shown[row], suggestions.confidences[row])
-    flag, tone = (tr("File missing"), "doubt") if record["missing"] else ("", "")
-    figures = []
-    if view.results is not None:
-        hit = view.results[place]
-        figures.append(tr("#{rank}   {score:.3f}", rank=place + 1, score=hit.score))
-        if hit.terms:
-            figures.append(
-                "RL {}  RS {}  D {}".format(*(decimal(term, ".2f") for term in hit.terms))
-            )
-        if row in view.asked.values():
-            flag, tone = tr("Query"), "first"
-        elif relation := view.relation(row):
-            flag, tone = (
-                tr(RELATION_TITLES[relation]),
-                "good" if relation == Relation.SAME else "second",
-            )
-    elif view.request.order in ("block", "pairs"):
-        figures.append(
-            " · ".join(filter(None, (catalogue.column(name)[row] for name in ("year", "book"))))
-        )
-    name = " · ".join(
-        filter(
-            None,
-            [catalogue.column("letter")[row], catalogue.sources.name(row).partition("#xywh")[0]],
-        )
-    )
-    return Card(int(record["thumbnail"][0]), name, style, confirmed, tuple(figures), flag, tone)
+class Heading(NamedTuple):
+    title: str
+    detail: str = ""
 
 
 def card_height(side: int, extra_lines: int) -> int:
     return side + (2 + extra_lines) * _line_height() + 3 * _MARGIN + 2
 
 
-def paint_card(
-    painter: QPainter,
-    box: QRect,
-    side: int,
-    card: Card,
-    thumbnail: QPixmap | None,
-    selected: bool,
-    focused: bool,
-) -> None:
+def paint_highlight(painter: QPainter, box: QRect, *, selected: bool, focused: bool) -> None:
     if selected or focused:
         highlight = QPalette.ColorRole.Highlight
         painter.setPen(QPen(theme.colour(highlight), 2 if focused else 1))
-        painter.setBrush(theme.colour(highlight, 60 * selected))
+        painter.setBrush(theme.colour(highlight, 60 if selected else 0))
         painter.drawRoundedRect(QRectF(box).adjusted(1.5, 1.5, -1.5, -1.5), 6, 6)
-    frame = QRect(box.center().x() - side // 2 + 1, box.top() + _MARGIN, side, side)
+
+
+def paint_card(
+    painter: QPainter, box: QRect, side: int, card: Card, thumbnail: QPixmap | None
+) -> None:
+    frame = _frame(box, side)
     if thumbnail is None:
         painter.fillRect(frame, theme.text(14))
     else:
-        target = QRect(
-            frame.topLeft(),
-            thumbnail.size().scaled(QSize(side, side), Qt.AspectRatioMode.KeepAspectRatio),
-        )
+        size = thumbnail.size().scaled(QSize(side, side), Qt.AspectRatioMode.KeepAspectRatio)
+        target = QRect(frame.topLeft(), size)
         target.moveCenter(frame.center())
         painter.drawPixmap(target, thumbnail)
 
     line = QRect(box.left() + 3, frame.bottom() + 4, box.width() - 6, _line_height())
-    if card.flag:
-        corner = QRect(line.left(), frame.bottom() - line.height() - 2, line.width(), line.height())
-        painter.setFont(theme.font(_SMALL, bold=True))
-        _pill(
-            painter,
-            corner,
-            card.flag,
-            theme.colour(QPalette.ColorRole.Base),
-            theme.tone(card.flag_tone),
-            QPen(Qt.PenStyle.NoPen),
-        )
-    for number, text in enumerate([*card.figures, card.name]):
-        is_score = number == 0 and bool(card.figures)
-        painter.setFont(theme.font(_SMALL, bold=is_score))
-        painter.setPen(theme.text() if is_score else theme.tone("quiet"))
-        painter.drawText(line, Qt.AlignmentFlag.AlignCenter, _fitted(painter, text, line.width()))
+    painter.setFont(theme.font(_SMALL))
+    texts = [*card.figures, _origin(card, painter.fontMetrics(), line.width())]
+    for position, text in enumerate(texts):
+        if position == 0 and card.flag:
+            _paint_flag(painter, line, card)
+        else:
+            is_figure = position == 0 and bool(card.figures)
+            painter.setFont(theme.font(_SMALL, bold=is_figure))
+            painter.setPen(theme.text() if is_figure else theme.tone("quiet"))
+            painter.drawText(line, _CENTRED, elide_words(text, painter.fontMetrics(), line.width()))
         line.translate(0, line.height())
-    painter.setFont(theme.font(_SMALL, italic=not card.confirmed))
-    line.translate(0, 2)
-    if card.confirmed:
-        _pill(
-            painter,
-            line,
-            f"✓ {card.style}",
-            theme.text(),
-            theme.tone("first", 60),
-            QPen(Qt.PenStyle.NoPen),
-        )
-    else:
-        _pill(
-            painter,
-            line,
-            card.style,
-            theme.tone("quiet"),
-            theme.text(0),
-            QPen(theme.text(90), 1, Qt.PenStyle.DashLine),
-        )
+    _paint_tags(painter, line.translated(0, 2), card.tags)
 
 
-def _pill(painter: QPainter, line: QRect, text: str, ink: QColor, fill: QColor, edge: QPen) -> None:
-    text = _fitted(painter, text, line.width() - 14)
-    pill = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 14, line.height())
+def paint_gap(painter: QPainter, box: QRect, side: int, letters: str) -> None:
+    frame = _frame(box, side)
+    painter.setPen(QPen(theme.text(70), 1, Qt.PenStyle.DashLine))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(QRectF(frame).adjusted(2, 2, -2, -2), 4, 4)
+    painter.setPen(theme.tone("quiet"))
+    painter.setFont(theme.font(side / 64))
+    shown = " ".join(letters) if len(letters) <= 3 else f"{letters[0]} – {letters[-1]}"
+    painter.drawText(frame, _CENTRED, shown)
+
+
+def paint_heading(painter: QPainter, box: QRect, heading: Heading) -> None:
+    line = box.adjusted(_MARGIN, 0, 0, -_MARGIN)
+    for text, font, ink in (
+        (heading.title, theme.font(1.05, bold=True), theme.text()),
+        (heading.detail, theme.font(), theme.tone("quiet")),
+    ):
+        painter.setFont(font)
+        painter.setPen(ink)
+        fitted = elide_words(text, painter.fontMetrics(), line.width())
+        painter.drawText(line, Qt.AlignmentFlag.AlignBottom, fitted)
+        line.setLeft(line.left() + painter.fontMetrics().horizontalAdvance(fitted) + 2 * _MARGIN)
+
+
+def _frame(box: QRect, side: int) -> QRect:
+    return QRect(box.center().x() - side // 2 + 1, box.top() + _MARGIN, side, side)
+
+
+def _origin(card: Card, metrics: QFontMetrics, width: int) -> str:
+    """Say the book, or else the file, and the year. The year is never shortened."""
+    year = f", {card.year}" if card.year else ""
+    room = width - metrics.horizontalAdvance(year)
+    if card.book:
+        return elide_words(card.book, metrics, room) + year
+    return metrics.elidedText(card.name, Qt.TextElideMode.ElideMiddle, room) + year
+
+
+def _paint_flag(painter: QPainter, line: QRect, card: Card) -> None:
+    painter.setFont(theme.font(_SMALL, bold=True))
+    text = elide_words(card.flag, painter.fontMetrics(), line.width() - _PILL_PADDING)
+    pill = QRectF(0, 0, _pill_width(painter, text), line.height())
     pill.moveCenter(QRectF(line).center())
-    painter.setPen(edge)
-    painter.setBrush(fill)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.tone(card.flag_tone))
+    _paint_pill(painter, pill, text, theme.colour(QPalette.ColorRole.Base))
+
+
+def _paint_tags(painter: QPainter, line: QRect, tags: tuple[Tag, ...]) -> None:
+    """The last tag gives up its confidence, and then its last words, for all to fit."""
+    if not tags:
+        return
+    painter.setFont(theme.font(_SMALL))
+    texts = [f"✓ {tag.text}" if tag.confirmed and tag is tags[-1] else tag.text for tag in tags]
+    room = line.width() - sum(_pill_width(painter, text) + _PILL_GAP for text in texts[:-1])
+    if tags[-1].confidence and _pill_width(painter, tags[-1].in_full) <= room:
+        texts[-1] = tags[-1].in_full
+    texts[-1] = elide_words(texts[-1], painter.fontMetrics(), room - _PILL_PADDING + 1)
+    widths = [_pill_width(painter, text) for text in texts]
+    left = line.center().x() - (sum(widths) + _PILL_GAP * (len(tags) - 1)) / 2
+    for tag, text, width in zip(tags, texts, widths, strict=True):
+        if tag.confirmed:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.tone("first", 60))
+        else:
+            painter.setPen(QPen(theme.text(90), 1, Qt.PenStyle.DashLine))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+        ink = theme.text() if tag.confirmed else theme.tone("quiet")
+        _paint_pill(painter, QRectF(left, line.top(), width, line.height()), text, ink)
+        left += width + _PILL_GAP
+
+
+def _pill_width(painter: QPainter, text: str) -> int:
+    return painter.fontMetrics().horizontalAdvance(text) + _PILL_PADDING
+
+
+def _paint_pill(painter: QPainter, pill: QRectF, text: str, ink: QColor) -> None:
+    """The painter's pen and brush give the pill's edge and fill."""
     painter.drawRoundedRect(pill, pill.height() / 2, pill.height() / 2)
     painter.setPen(ink)
-    painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
-
-
-def _fitted(painter: QPainter, text: str, width: int) -> str:
-    return painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, width)
+    painter.drawText(pill, _CENTRED, text)
 
 
 def _line_height() -> int:

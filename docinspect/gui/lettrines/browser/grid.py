@@ -1,9 +1,9 @@
-"""Thumbnails in titled groups. Its cost follows what is in view, not what it holds."""
+"""Cards in titled sections. Its cost follows what is in view, not what it holds."""
 
-from collections.abc import Callable, Sequence
+from typing import Protocol
 
 import numpy as np
-from PySide6.QtCore import QEvent, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QHelpEvent,
     QKeyEvent,
@@ -13,36 +13,70 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip
 
-from docinspect.engine.i18n import number, tr
-from docinspect.engine.lettrines.search.sorting import Group
+from docinspect.engine.i18n import tr
 from docinspect.gui import theme
-from docinspect.gui.lettrines.browser.card import Card, card_height, paint_card
+from docinspect.gui.lettrines.browser.card import (
+    Card,
+    Heading,
+    card_height,
+    paint_card,
+    paint_gap,
+    paint_heading,
+    paint_highlight,
+)
+from docinspect.gui.lettrines.browser.grid_layout import PADDING, GridLayout
+from docinspect.gui.lettrines.model.arrangement import Arrangement
+from docinspect.gui.lettrines.model.selection import Selection
+from docinspect.gui.widgets.number_keys import digit_of
 from docinspect.gui.widgets.parts import tooltip
 from docinspect.gui.widgets.thumbnails import Thumbnails
 
-_PADDING = 6
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
+_COMMAND_MODIFIERS = _Modifier.ControlModifier | _Modifier.AltModifier | _Modifier.MetaModifier
+
+
+class Captions(Protocol):
+    """The words of the grid, which are made only for what is in view."""
+
+    @property
+    def has_figures(self) -> bool:
+        """Whether cards need a line for a rank or a confidence."""
+
+    @property
+    def has_terms(self) -> bool:
+        """Whether cards need a further line, for the terms of a score."""
+
+    def card(self, place: int) -> Card: ...
+
+    def heading(self, section: int) -> Heading: ...
 
 
 class Grid(QAbstractScrollArea):
-    """A lettrine's *place* is its number in reading order; its *row*, that in the collection."""
-
-    selection_changed = Signal()
+    selected = Signal(object)
+    """The `Selection` that the user asks for."""
     activated = Signal()
     letter_typed = Signal(str)
+    digit_typed = Signal(int)
+    dragged_to = Signal(int)
+    """The selection was dragged onto this section."""
 
     def __init__(self, thumbnails: Thumbnails) -> None:
         super().__init__()
-        self.rows = np.empty(0, int)
-        self.card_at: Callable[[int], Card] | None = None
+        self.shown = Arrangement()
+        self.captions: Captions | None = None
         self.message = ""
+        """Shown when there is no card."""
+        self.takes_drags = False
+        self.cursor_place: int | None = None
+        """Where the keyboard is."""
         self._thumbnails = thumbnails
-        self._groups: Sequence[Group] = ()
-        self._selected = np.empty(0, bool)
-        self._current = self._anchor = -1
-        self._side, self._extra_lines = 128, 0
+        self._selection = Selection()
+        self._anchor: int | None = None
+        self._pressed_at: QPoint | None = None
+        self._drag_target: int | None = None
+        self._side = 128
         self.setAccessibleName(tr("Lettrines"))
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -50,244 +84,220 @@ class Grid(QAbstractScrollArea):
         thumbnails.loaded.connect(self.viewport().update)
         self._lay_out()
 
-    @property
-    def selection(self) -> np.ndarray:
-        return self.rows[self._selected]
-
-    @property
-    def current(self) -> int | None:
-        """The row that the keyboard is on, if it is selected; or else the first that is."""
-        if self._current >= 0 and self._selected[self._current]:
-            return int(self.rows[self._current])
-        return int(self.rows[self._selected.argmax()]) if self._selected.any() else None
-
-    def show_groups(
-        self,
-        groups: Sequence[Group],
-        card_at: Callable[[int], Card] | None,
-        extra_lines: int = 0,
-        *,
-        afresh: bool,
-    ) -> None:
-        """Unless `afresh`, keep the selection; if it has all gone, select what replaced it."""
-        before, selection, current, place = self.rows, self.selection, self.current, self._current
-        self._groups, self.card_at, self._extra_lines = groups, card_at, extra_lines
-        self.rows = np.concatenate([np.empty(0, int), *(group.rows for group in groups)])
-        if afresh or not np.array_equal(self.rows, before):
-            self._selected = np.isin(self.rows, selection[: 0 if afresh else None])
-            self._current = self._anchor = int(
-                np.append(np.flatnonzero(self.rows == current), -1)[0]
-            )
+    def show_cards(self, shown: Arrangement, captions: Captions | None) -> None:
+        if not np.array_equal(shown.rows, self.shown.rows):
+            self.cursor_place = self._anchor = shown.place_of(self._selection.current)
+            self._drag_target = None
+        self.shown, self.captions = shown, captions
         self._lay_out()
-        if afresh:
-            self._current = self._anchor = -1
-            self.verticalScrollBar().setValue(0)
-        elif len(selection) and len(self.rows) and not self._selected.any():
-            self.go_to(place)
-        self._announce()
+
+    def show_selection(self, selection: Selection) -> None:
+        self._selection = selection
+        place, current = self.cursor_place, selection.current
+        if current is not None and (place is None or self.shown.rows[place] != current):
+            self.cursor_place = self._anchor = self.shown.place_of(current)
+            self.scroll_to_cursor()
+        spoken = tr("Lettrines")
+        if self.cursor_place is not None:
+            spoken = self._words_at(self.cursor_place)
+        self.setAccessibleName(spoken)  # screen readers follow it
+        self.viewport().update()
 
     def set_side(self, side: int) -> None:
-        first = self._places_between(self.verticalScrollBar().value(), 1).start
+        scrolled = self.verticalScrollBar().value()
+        first = self._layout.places_between(scrolled, 1).start
         self._side = side
         self._lay_out()
-        if first < len(self.rows) and self.verticalScrollBar().value():
-            self.verticalScrollBar().setValue(self._box(first).top())
+        if scrolled and first < len(self.shown):
+            self.verticalScrollBar().setValue(self._layout.card(first).top())
 
     def go_to(self, place: int, modifiers: Qt.KeyboardModifier = _Modifier.NoModifier) -> None:
-        if not len(self.rows):
+        """Move the keyboard to a place, and select as a click with these keys held does."""
+        rows = self.shown.rows
+        if not len(rows):
             return
-        self._current = place = min(max(place, 0), len(self.rows) - 1)
-        if not modifiers & _Modifier.ControlModifier:
-            self._selected[:] = False
-        if modifiers & _Modifier.ShiftModifier and self._anchor >= 0:
-            self._selected[min(place, self._anchor) : max(place, self._anchor) + 1] = True
+        self.cursor_place = place = min(max(place, 0), len(rows) - 1)
+        chosen = np.zeros(len(rows), bool)
+        if modifiers & _Modifier.ControlModifier:
+            chosen = np.isin(rows, self._selection.rows)
+        if modifiers & _Modifier.ShiftModifier and self._anchor is not None:
+            chosen[min(place, self._anchor) : max(place, self._anchor) + 1] = True
         else:
-            self._selected[place] ^= True
+            chosen[rows == rows[place]] = not chosen[place]
             self._anchor = place
-        box, bar = self._box(place), self.verticalScrollBar()
-        bar.setValue(
-            min(
-                max(bar.value(), box.bottom() + _PADDING - self.viewport().height()),
-                box.top() - self._heading - _PADDING,
-            )
-        )
-        self._announce()
+        self.scroll_to_cursor()
+        self.selected.emit(Selection.of(rows[chosen], int(rows[place])))
 
-    def go_on(self) -> None:
-        """Select the lettrine after those selected."""
-        self.go_to(int(np.flatnonzero(self._selected).max(initial=-1)) + 1)
-
-    def go_to_row(self, row: int | None) -> None:
-        for place in np.flatnonzero(self.rows == row)[:1].tolist():
-            self.go_to(place)
-
-    def select_all(self, selected: bool = True) -> None:
-        self._selected[:] = selected
-        self._announce()
+    def scroll_to_cursor(self) -> None:
+        if self.cursor_place is None:
+            return
+        card, bar = self._layout.card(self.cursor_place), self.verticalScrollBar()
+        least = card.bottom() + PADDING - self.viewport().height()
+        most = card.top() - self._layout.heading_height - PADDING
+        bar.setValue(min(max(bar.value(), least), most))
 
     def box_of(self, place: int) -> QRect:
         """Where a card is, in the viewport."""
-        return self._box(place).translated(0, -self.verticalScrollBar().value())
+        return self._layout.card(place).translated(0, -self.verticalScrollBar().value())
+
+    def heading_box(self, section: int) -> QRect:
+        return self._layout.heading(section).translated(0, -self.verticalScrollBar().value())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        scrolled, viewport = self.verticalScrollBar().value(), self.viewport()
-        with QPainter(viewport) as painter:
+        in_view = self.verticalScrollBar().value(), self.viewport().height()
+        with QPainter(self.viewport()) as painter:
             painter.setRenderHints(
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
             )
-            if not len(self.rows) or self.card_at is None:
+            if not len(self.shown) or self.captions is None:
                 painter.setPen(theme.tone("quiet"))
                 painter.drawText(
-                    viewport.rect().adjusted(30, 0, -30, 0),
+                    self.viewport().rect().adjusted(30, 0, -30, 0),
                     Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
                     self.message,
                 )
                 return
-            for place in self._places_between(scrolled, viewport.height()):
-                card = self.card_at(place)
-                thumbnail = self._thumbnails.get(
-                    int(self.rows[place]), card.version, self._side * self.devicePixelRatioF()
-                )
-                focused = place == self._current and self.hasFocus()
-                paint_card(
-                    painter,
-                    self.box_of(place),
-                    self._side,
-                    card,
-                    thumbnail,
-                    bool(self._selected[place]),
-                    focused,
-                )
-            painter.setFont(theme.font(1.05, bold=True))
-            painter.setPen(theme.text())
-            first, last = np.searchsorted(
-                self._tops[:-1], [scrolled - self._heading, scrolled + viewport.height()]
-            )
-            for group, top in (
-                zip(self._groups[first:last], self._tops[first:last], strict=True)
-                if self._heading
-                else ()
-            ):
-                line = QRect(2 * _PADDING, int(top) - scrolled, viewport.width(), self._heading - 4)
-                painter.drawText(
-                    line,
-                    Qt.AlignmentFlag.AlignBottom,
-                    f"{group.title}  ({number(len(group.rows))})",
-                )
+            for place in self._layout.places_between(*in_view):
+                self._paint_place(painter, self.captions, place)
+            if self._layout.heading_height:
+                for section in self._layout.sections_between(*in_view):
+                    box, is_target = self.heading_box(section), section == self._drag_target
+                    paint_highlight(painter, box, selected=is_target, focused=is_target)
+                    paint_heading(painter, box, self.captions.heading(section))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        place = self._place_at(event)
+        point = event.position().toPoint()
+        place, is_left = self._place_at(point), event.button() == Qt.MouseButton.LeftButton
+        may_drag = self.takes_drags and is_left and not event.modifiers()
+        self._pressed_at = point if may_drag and place is not None else None
         if place is None:
-            self.select_all(False)
-        elif event.button() == Qt.MouseButton.LeftButton or not self._selected[place]:
+            self._select_section_at(point, event.modifiers())
+        elif self.shown.rows[place] not in self._selection or (is_left and not may_drag):
             self.go_to(place, event.modifiers())
 
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point, bar = event.position().toPoint(), self.verticalScrollBar()
+        if self._pressed_at is None or not len(self._selection) or not len(self.shown):
+            return
+        if (point - self._pressed_at).manhattanLength() >= QApplication.startDragDistance():
+            beyond_edge = min(point.y(), 0) + max(point.y() - self.viewport().height(), 0)
+            bar.setValue(bar.value() + beyond_edge)
+            self._drag_target = self._layout.section_at(point.y() + bar.value())
+            self.viewport().setCursor(Qt.CursorShape.DragMoveCursor)
+            self.viewport().update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed_at, target = self._pressed_at, self._drag_target
+        self._pressed_at = self._drag_target = None
+        self.viewport().unsetCursor()
+        self.viewport().update()
+        if target is not None:
+            self.dragged_to.emit(target)
+        elif pressed_at is not None and (place := self._place_at(pressed_at)) is not None:
+            self.go_to(place)
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self._place_at(event) is not None:
+        if self._place_at(event.position().toPoint()) is not None:
             self.activated.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        lines = max(self.viewport().height() // self._height, 1)
-        targets = {
-            _Key.Key_Left: lambda: self._current - 1,
-            _Key.Key_Right: lambda: self._current + 1,
-            _Key.Key_Up: lambda: self._lines_away(-1),
-            _Key.Key_Down: lambda: self._lines_away(1),
-            _Key.Key_PageUp: lambda: self._current - lines * self._across,
-            _Key.Key_PageDown: lambda: self._current + lines * self._across,
-            _Key.Key_Home: lambda: 0,
-            _Key.Key_End: lambda: len(self.rows),
-        }
-        if target := targets.get(_Key(event.key())):
-            self.go_to(target(), event.modifiers() & _Modifier.ShiftModifier)
+        if (target := self._target_of(event.key())) is not None:
+            self.go_to(target, event.modifiers() & _Modifier.ShiftModifier)
         elif event.key() == _Key.Key_Escape:
-            self.select_all(False)
+            self.selected.emit(Selection())
         elif event.matches(QKeySequence.StandardKey.SelectAll):
-            self.select_all()
-        elif event.text().isalpha() and not event.modifiers() & (
-            _Modifier.ControlModifier | _Modifier.AltModifier | _Modifier.MetaModifier
-        ):
+            self.selected.emit(Selection.of(self.shown.rows, self._selection.current))
+        elif (digit := digit_of(event)) is not None:
+            self.digit_typed.emit(digit)
+        elif event.text().isalpha() and not event.modifiers() & _COMMAND_MODIFIERS:
             self.letter_typed.emit(event.text())
         else:
             super().keyPressEvent(event)
 
+    def event(self, event: QEvent) -> bool:
+        # On a French keyboard the 6 key types "-", which is also the key of an action.
+        is_shortcut = event.type() == QEvent.Type.ShortcutOverride
+        if is_shortcut and isinstance(event, QKeyEvent) and digit_of(event) is not None:
+            event.accept()
+            return True
+        return super().event(event)
+
     def viewportEvent(self, event: QEvent) -> bool:
-        if (
-            isinstance(event, QHelpEvent)
-            and self.card_at
-            and (place := self._place_at(event)) is not None
-        ):
-            QToolTip.showText(
-                event.globalPos(),
-                tooltip(self.card_at(place).spoken),
-                self.viewport(),
-                self.box_of(place),
-            )
+        if isinstance(event, QHelpEvent) and (place := self._place_at(event.pos())) is not None:
+            words = tooltip(self._words_at(place))
+            QToolTip.showText(event.globalPos(), words, self.viewport(), self.box_of(place))
             return True
         return super().viewportEvent(event)
 
-    def _lay_out(self) -> None:
-        width = self.viewport().width() - 2 * _PADDING
-        self._across = max(width // (self._side + 2 * _PADDING), 1)
-        self._width = width // self._across
-        self._height = card_height(self._side, self._extra_lines)
-        self._heading = (
-            2 * self.fontMetrics().height() if self._groups and self._groups[0].title else 0
+    def _paint_place(self, painter: QPainter, captions: Captions, place: int) -> None:
+        box, row = self.box_of(place), int(self.shown.rows[place])
+        has_cursor = place == self.cursor_place
+        if place in self.shown.gaps:
+            paint_highlight(painter, box, selected=has_cursor, focused=has_cursor)
+            paint_gap(painter, box, self._side, self.shown.gaps[place])
+            return
+        card = captions.card(place)
+        thumbnail = self._thumbnails.get(row, card.version, self._side * self.devicePixelRatioF())
+        paint_highlight(
+            painter, box, selected=row in self._selection, focused=has_cursor and self.hasFocus()
         )
-        sizes = np.array([len(group.rows) for group in self._groups], int)
-        self._starts = np.cumsum([0, *sizes])
-        self._tops = np.cumsum(
-            [_PADDING, *(self._heading + -(-sizes // self._across) * self._height)]
+        paint_card(painter, box, self._side, card, thumbnail)
+
+    def _words_at(self, place: int) -> str:
+        if place in self.shown.gaps:
+            return tr("Missing: {letters}", letters=" ".join(self.shown.gaps[place]))
+        return self.captions.card(place).spoken if self.captions else ""
+
+    def _lay_out(self) -> None:
+        captions, viewport = self.captions, self.viewport()
+        extra_lines = captions.has_figures + captions.has_terms if captions else 0
+        is_titled = any(subject != "" for subject in self.shown.subjects[:2])
+        self._layout = GridLayout(
+            self.shown,
+            viewport.width(),
+            self._side,
+            card_height(self._side, extra_lines),
+            2 * self.fontMetrics().height() if is_titled else 0,
         )
         bar = self.verticalScrollBar()
-        bar.setRange(0, max(int(self._tops[-1]) + _PADDING - self.viewport().height(), 0))
-        bar.setPageStep(self.viewport().height())
-        bar.setSingleStep(self._height // 4)
-        self.viewport().update()
+        bar.setRange(0, max(self._layout.height - viewport.height(), 0))
+        bar.setPageStep(viewport.height())
+        bar.setSingleStep(self._layout.card_height // 4)
+        viewport.update()
 
-    def _box(self, place: int) -> QRect:
-        group = np.searchsorted(self._starts, place, side="right") - 1
-        line, position = divmod(place - int(self._starts[group]), self._across)
-        top = int(self._tops[group]) + self._heading + line * self._height
-        return QRect(_PADDING + position * self._width, top, self._width, self._height)
-
-    def _line_start(self, y: int, lines_on: int = 0) -> int:
-        """The first place of the line at this height, or of one so many lines on in its group."""
-        group = min(
-            max(int(np.searchsorted(self._tops, y, side="right")) - 1, 0), len(self._groups) - 1
-        )
-        line = max((y - int(self._tops[group]) - self._heading) // self._height + lines_on, 0)
-        return min(int(self._starts[group]) + line * self._across, int(self._starts[group + 1]))
-
-    def _places_between(self, top: int, height: int) -> range:
-        return (
-            range(self._line_start(top), self._line_start(top + height, 1))
-            if len(self.rows)
-            else range(0)
-        )
-
-    def _place_at(self, event: QMouseEvent | QHelpEvent) -> int | None:
-        point = event.position().toPoint() if isinstance(event, QMouseEvent) else event.pos()
-        line = self._places_between(point.y() + self.verticalScrollBar().value(), 0)
+    def _place_at(self, point: QPoint) -> int | None:
+        line = self._layout.places_between(point.y() + self.verticalScrollBar().value(), 0)
         return next((place for place in line if self.box_of(place).contains(point)), None)
 
-    def _lines_away(self, step: int) -> int:
-        """The place above or below the current one, or the nearest to it on that line."""
-        if self._current < 0:
-            return 0
-        here = self._box(self._current)
-        line = self._places_between(here.top(), 0)
-        neighbour = line.start - 1 if step < 0 else line.stop
-        if not 0 <= neighbour < len(self.rows):
-            return self._current
-        there = self._places_between(self._box(neighbour).top(), 0)
-        return min(there.start + self._current - line.start, there.stop - 1)
+    def _select_section_at(self, point: QPoint, modifiers: Qt.KeyboardModifier) -> None:
+        """A click on a heading selects its section; a click on empty space, nothing."""
+        chosen = self._selection.rows[: None if modifiers & _Modifier.ControlModifier else 0]
+        for section in self._layout.sections_between(
+            point.y() + self.verticalScrollBar().value(), 0
+        ):
+            if self.heading_box(section).contains(point):
+                chosen = np.append(chosen, self.shown.rows_of(section))
+        self.cursor_place = self._anchor = None
+        self.selected.emit(Selection.of(chosen))
 
-    def _announce(self) -> None:
-        card = self.card_at(self._current) if self.card_at and self._current >= 0 else None
-        self.setAccessibleName(card.spoken if card else tr("Lettrines"))  # screen readers follow it
-        self.viewport().update()
-        self.selection_changed.emit()
+    def _target_of(self, key: int) -> int | None:
+        """Return the place that a key moves to, or None if it is not a key that moves."""
+        here, layout = self.cursor_place, self._layout
+        if key in (_Key.Key_Home, _Key.Key_End):
+            return 0 if key == _Key.Key_Home else len(self.shown)
+        if key in (_Key.Key_Up, _Key.Key_Down):
+            step = -1 if key == _Key.Key_Up else 1
+            return 0 if here is None else layout.place_beside(here, step)
+        screenful = max(self.viewport().height() // layout.card_height, 1) * layout.across
+        steps: dict[int, int] = {
+            _Key.Key_Left: -1,
+            _Key.Key_Right: 1,
+            _Key.Key_PageUp: -screenful,
+            _Key.Key_PageDown: screenful,
+        }
+        if key not in steps:
+            return None
+        return 0 if here is None else here + steps[key]

@@ -1,26 +1,49 @@
 """The line above the grid: the query's examples and ranking, or the order of browsing."""
 
-from PySide6.QtCore import QRect, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from docinspect.engine.i18n import tr
 from docinspect.engine.lettrines.search.rankings import RANKINGS
 from docinspect.engine.lettrines.search.sorting import ORDERS
 from docinspect.gui import theme
+from docinspect.gui.lettrines.model.document import CollectionDocument
 from docinspect.gui.lettrines.model.query import Query, QueryImage
-from docinspect.gui.lettrines.model.view_state import Request
-from docinspect.gui.widgets.parts import Choice, Hint, Label, Switch, panel, row, tool, tooltip
+from docinspect.gui.widgets.parts import (
+    Action,
+    Choice,
+    Hint,
+    Label,
+    Switch,
+    panel,
+    row,
+    tool,
+    tooltip,
+)
 
 _CHIP = 44
 _MOST_CHIPS = 5
 
 
 class QueryBar(QWidget):
-    example_dropped = Signal(object)
-
-    def __init__(self, back: QAction, forward: QAction, clear: QAction) -> None:
+    def __init__(self, document: CollectionDocument) -> None:
         super().__init__()
+        self._document = document
+        self.back = Action(
+            self, tr("&Back"), lambda: document.step(-1), keys="Alt+Left", icon="arrow-left"
+        )
+        self.forward = Action(
+            self, tr("&Forward"), lambda: document.step(1), keys="Alt+Right", icon="arrow-right"
+        )
+        self.browse = Action(
+            self,
+            tr("Show all"),
+            lambda: document.visit(Query()),
+            keys="Alt+Home",
+            icon="close",
+            tip=tr("Leave the search, and browse the collection"),
+        )
         self.ranking = Switch(
             tr("Find by"),
             {key: (tr(each.title), tr(each.question)) for key, each in RANKINGS.items()},
@@ -38,19 +61,31 @@ class QueryBar(QWidget):
                 Label(tr("Find by")),
                 self.ranking,
                 self._question,
-                tool(clear),
+                tool(self.browse),
                 grow=self._question,
             )
         )
         modes = row(self._browsing, self._searching)
         self.setLayout(
-            row(tool(back, text=False), tool(forward, text=False), modes, gap=2, grow=modes)
+            row(
+                tool(self.back, text=False),
+                tool(self.forward, text=False),
+                modes,
+                gap=2,
+                grow=modes,
+            )
         )
         self.setFixedHeight(_CHIP + 8)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.show_request(Request())
+        self.order.chosen.connect(lambda order: document.change_request(order=order))
+        document.request_changed.connect(self._show_request)
+        self._show_request()
 
-    def show_request(self, request: Request) -> None:
+    def _show_request(self) -> None:
+        request, history = self._document.request, self._document.history
+        self.back.setEnabled(history.can_step(-1))
+        self.forward.setEnabled(history.can_step(1))
+        self.browse.setEnabled(request.is_search)
         self._browsing.setVisible(not request.query.like)
         self._searching.setVisible(bool(request.query.like))
         self.order.set_key(request.order)
@@ -96,5 +131,5 @@ class QueryBar(QWidget):
         chip.setIconSize(QSize(_CHIP, _CHIP))
         chip.setAccessibleName(words)
         chip.setToolTip(tooltip(words + "\n" + tr("Click to take it out of the query.")))
-        chip.clicked.connect(lambda: self.example_dropped.emit(example))
+        chip.clicked.connect(lambda: self._document.visit(self._query.without([example])))
         return chip

@@ -1,4 +1,4 @@
-"""The paper's two curves for the query and the selected lettrine, and the patterns kept."""
+"""Coustaty and Ogier's two curves, for the query and the selection, and the patterns kept."""
 
 import html
 from collections.abc import Mapping
@@ -16,46 +16,38 @@ from docinspect.gui.lettrines.inspector.glyphs import Glyphs
 from docinspect.gui.widgets.parts import Label, Line, column, row
 from docinspect.gui.widgets.plot import Plot, picture_of
 
-_POINTS = 300
+_POINTS = 300  # drawn of a curve, evenly spread on its logarithmic axis
 _TONES = ("first", "second")
+_FIT_WIDTH = 1.2
 
 
 class CurvesPanel(QWidget):
+    """Small, it shows the curves alone. Large, it adds their fits, and names every line."""
+
     cut_moved = Signal(float)
     cut_settled = Signal(float)
 
     def __init__(self) -> None:
         super().__init__()
         self.curves: Mapping[str, Curves] = {}
-        self.weights = Plot(tr("Rank"), tr("TF-IDF"))
-        self.weights.setToolTip(
-            tr(
-                "Each pattern's weight, as a share of the largest."
-                " Those above the line are kept: drag it."
-            )
-        )
-        self.zipf = Plot(tr("Rank"), tr("Occurrences"))
-        self.zipf.setToolTip(
-            tr(
-                "Zipf's law: on log scales, occurrences fall with rank along a line."
-                " Dashes are that line; dots are the fit in three segments."
-            )
-        )
+        self._is_large = False
+        self.weights = Plot(tr("Rank of the pattern"), tr("TF-IDF"))
         self.weights.set_logarithmic("bottom", 1)
         self.weights.plotItem.setYRange(0, 1, padding=0.04)
-        self.weights.add_legend((-1, 1))
+        self.zipf = Plot(tr("Rank of the pattern"), tr("Occurrences"))
         self.zipf.set_logarithmic("bottom", 1)
         self.zipf.set_logarithmic("left", 2)
-        self.zipf.add_legend((-1, 1))
-        self.line = pg.InfiniteLine(
-            angle=0,
-            movable=True,
-            bounds=(CUTS[0], CUTS[-1]),
-            label="t = {value:.2f}",
-            labelOpts={"position": 0.12, "anchors": [(0.5, 0.15)] * 2, "color": theme.tone("good")},
-        )
-        self.line.setPen(theme.tone("good"), width=2)
-        self.line.setHoverPen(theme.tone("good"), width=4)
+        explanations = {
+            self.weights: tr(
+                "Each 3×3 pattern's weight, as a share of the largest."
+                " Those above the line are kept: drag it."
+            ),
+            self.zipf: tr("Zipf's law: on log scales, occurrences fall with rank along a line."),
+        }
+        self._explanations = [Label(text, wrap=True) for text in explanations.values()]
+        for plot, text in explanations.items():
+            plot.setToolTip(text)
+        self.line = pg.InfiniteLine(angle=0, movable=True, bounds=(CUTS[0], CUTS[-1]))
         self.line.setCursor(Qt.CursorShape.SizeVerCursor)
         self.line.sigDragged.connect(lambda: self.cut_moved.emit(round(self.line.value(), 2)))
         self.line.sigPositionChangeFinished.connect(
@@ -66,13 +58,22 @@ class CurvesPanel(QWidget):
         self.cut.setAccessibleName(tr("Cut t"))
         self.cut.valueChanged.connect(self.cut_settled)
         self.glyphs = Glyphs()
-        self._kept = Line()
-        summary = row(self._kept, Label(tr("Cut t")), self.cut, grow=self._kept)
-        plots = column(self.weights, self.zipf, gap=0)
+        self._kept = Line(words=True)
+        summary = row(self._kept, Label(tr("Cut t"), tone="good"), self.cut, grow=self._kept)
+        plots = column(self._explanations[0], self.weights, self._explanations[1], self.zipf, gap=2)
+        for plot in explanations:
+            plots.setStretchFactor(plot, 1)
         self.setLayout(column(plots, summary, self.glyphs, gap=4, margin=4, grow=plots))
+        self.set_large(False)
+
+    def set_large(self, is_large: bool) -> None:
+        self._is_large = is_large
+        for label in self._explanations:
+            label.setVisible(is_large)
+        self.retheme()
 
     def show_curves(self, curves: Mapping[str, Curves]) -> None:
-        """By their titles. The patterns shown are the last one's."""
+        """Show curves by their titles. The patterns shown are the last one's."""
         self.curves = curves
         self.retheme()
 
@@ -86,45 +87,50 @@ class CurvesPanel(QWidget):
         self._kept.setText(tr_count("{n} pattern kept", "{n} patterns kept", len(kept[-1])))
 
     def retheme(self) -> None:
-        self.weights.plotItem.clear()
-        self.zipf.plotItem.clear()
+        for plot in (self.weights, self.zipf):
+            plot.plotItem.clear()
+            plot.add_legend((-1, 1), beside=self._is_large)
+        self.line.setPen(theme.tone("good"), width=2)
+        self.line.setHoverPen(theme.tone("good"), width=4)
         self.weights.plotItem.addItem(self.line)
         for (title, curves), tone in zip(self.curves.items(), _TONES, strict=False):
-            self.weights.plotItem.getAxis("left").setLabel(
-                tr("TF-IDF") if curves.weighted else tr("Frequency (TF)")
+            if len(curves.weights):
+                self._draw(html.escape(title), curves, tone)
+        if self._is_large:
+            self.weights.line([], [], "good", tr("Cut t"))
+        self.weights.make_room_for_legend()
+        self.zipf.make_room_for_legend()
+
+    def _draw(self, title: str, curves: Curves, tone: str) -> None:
+        axis = self.weights.plotItem.getAxis("left")
+        axis.setLabel(tr("TF-IDF") if curves.weighted else tr("Frequency (TF)"))
+        ranks = np.unique(np.geomspace(1, len(curves.weights), _POINTS).round().astype(int))
+        self.weights.line(ranks, curves.weights[ranks - 1] / (curves.weights[0] or 1), tone, title)
+        self.zipf.line(ranks, curves.zipf.occurrences[ranks - 1].astype(float), tone, title)
+        if not self._is_large:
+            return
+        if law := curves.zipf.whole:
+            formula = f"{number(round(law.constant))} × r<sup>{decimal(law.exponent, '.2f')}</sup>"
+            name = tr("Its law: {formula}", formula=formula)
+            ends = np.array([law.first_rank, law.last_rank])
+            self.zipf.line(
+                ends, law.at(ends), tone, name, style=Qt.PenStyle.DashLine, width=_FIT_WIDTH
             )
-            if not len(curves.weights):
-                continue
-            ranks = np.unique(np.geomspace(1, len(curves.weights), _POINTS).round().astype(int))
-            self.weights.line(
-                ranks,
-                curves.weights[ranks - 1] / (curves.weights[0] or 1),
-                tone,
-                html.escape(title),
-            )
-            law = curves.zipf.whole
-            formula = (
-                f"{number(round(law.constant))} × r<sup>{decimal(law.exponent, '.2f')}</sup>"
-                if law
-                else None
-            )
-            self.zipf.line(ranks, curves.zipf.occurrences[ranks - 1].astype(float), tone, formula)
-            fits = [
-                (law, Qt.PenStyle.DashLine),
-                *((each, Qt.PenStyle.DotLine) for each in curves.zipf.segments),
-            ]
-            for fit, style in fits:
-                if fit:
-                    ends = np.array([fit.first_rank, fit.last_rank])
-                    self.zipf.line(ends, fit.at(ends), tone, style=style, width=1.2)
+        segments = [each for each in curves.zipf.segments if each]
+        slopes = " / ".join(decimal(each.exponent, ".2f") for each in segments)
+        for segment in segments:
+            name = tr("Its slopes: {slopes}", slopes=slopes) if segment is segments[0] else ""
+            ends = np.array([segment.first_rank, segment.last_rank])
+            self.zipf.line(ends, segment.at(ends), tone, name or None, style=Qt.PenStyle.DotLine)
 
 
 def figure_of(curves: Mapping[str, Curves], cut: float, *, svg: bool) -> bytes:
-    """The two plots drawn afresh for print: on white, and of one size whatever the window's."""
+    """Draw the two plots afresh for print: on white, and of one size whatever the window's."""
     with theme.on_paper():
         panel = CurvesPanel()
         panel.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        panel.resize(640, 820)
+        panel.resize(900, 860)
+        panel.set_large(True)
         panel.show_curves(curves)
         panel.show_cut(cut)
         panel.show()

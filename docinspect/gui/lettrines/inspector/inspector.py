@@ -15,12 +15,11 @@ from docinspect.engine.lettrines.search.curves import Curves, curves
 from docinspect.engine.lettrines.styles.suggestions import likeliest_style, suggestion_title
 from docinspect.engine.lettrines.zipf.patterns import occurrences
 from docinspect.engine.workers import Job
-from docinspect.gui import settings
 from docinspect.gui.lettrines.inspector.label_form import LabelForm
 from docinspect.gui.lettrines.model.document import CollectionDocument
 from docinspect.gui.lettrines.model.query import QueryImage
 from docinspect.gui.widgets.image_view import ImageView
-from docinspect.gui.widgets.parts import Line, column, panel, row, scrolled, tool
+from docinspect.gui.widgets.parts import Action, Line, column, panel, row, scrolled, tool
 from docinspect.gui.widgets.picture import Drawable, drawable
 
 if TYPE_CHECKING:
@@ -48,12 +47,24 @@ class Inspector(QSplitter):
         self._document, self._form = document, form
         self._subject: object = ()
         self._curves_of: object = None
-        self._rows = np.empty(0, int)
+        self._query = document.request.query
         self._shown: _Shown | None = None
         self._curves_page = panel(column())
         self.pages.addTab(scrolled(form), tr("Labels"))
         self.pages.addTab(self._curves_page, tr("Curves and patterns"))
-        self.pages.currentChanged.connect(self._show_curves)
+        self.pages.currentChanged.connect(self._turn_page)
+        self.enlarge = Action(
+            self,
+            tr("&Large view of the curves"),
+            lambda: None,
+            keys="Ctrl+L",
+            icon="arrow-expand",
+        )
+        self.enlarge.setCheckable(True)
+        self.pages.setCornerWidget(tool(self.enlarge, text=False))
+        self._shrink = Action(self, "", self.enlarge.toggle, keys="Esc")
+        self._shrink.setEnabled(False)
+        self.addAction(self._shrink)
         words = column(self.name, self.facts, gap=0)
         self.addWidget(
             panel(
@@ -68,14 +79,29 @@ class Inspector(QSplitter):
         self.addWidget(self.pages)
         self.setSizes([300, 400])
         self.setMinimumWidth(290)
-        settings.remember_splitter("inspector", self)
+        document.request_changed.connect(self._show_curves)
 
-    def show_selection(self, rows: np.ndarray, current: int | None) -> None:
+    def set_large(self, is_large: bool) -> None:
+        """Put the picture beside the curves, which then have room for their legends."""
+        self._shrink.setEnabled(self.enlarge.isChecked())
+        if is_large == self._is_large:
+            return
+        self.setOrientation(Qt.Orientation.Horizontal if is_large else Qt.Orientation.Vertical)
+        self.setSizes([300, 900] if is_large else [300, 400])
+        if is_large:
+            self.turn_to_curves()
+        if self.curves:
+            self.curves.set_large(is_large)
+
+    def show_selection(self) -> None:
         """Show the current lettrine, or else the query."""
-        document, self._rows = self._document, rows
+        document, current = self._document, self._document.selection.current
         collection, view, like = document.file, document.view, document.request.query.like
         if view:
-            self._form.show_rows(view, rows)
+            self._form.show_rows(view, document.selection.rows)
+        if document.request.query != self._query:
+            self._query = document.request.query
+            self._put_out_light()
         self.pages.setTabVisible(0, view is not None)
         record = view.catalogue.sources.records[current] if view and current is not None else None
         subject = (
@@ -111,8 +137,23 @@ class Inspector(QSplitter):
     def example(self) -> QueryImage | None:
         return self._shown.example if self._shown else None
 
+    @property
+    def _is_large(self) -> bool:
+        return self.orientation() == Qt.Orientation.Horizontal
+
+    def turn_to_labels(self) -> None:
+        self.pages.setCurrentIndex(0)
+
     def turn_to_curves(self) -> None:
         self.pages.setCurrentWidget(self._curves_page)
+
+    def _turn_page(self) -> None:
+        self._put_out_light()
+        self._show_curves()
+
+    def _put_out_light(self) -> None:
+        if self.curves:
+            self.curves.glyphs.clearSelection()
 
     def _show(self, shown: _Shown) -> None:
         self._shown = shown
@@ -140,8 +181,9 @@ class Inspector(QSplitter):
             facts.append(suggestion_title(*likeliest_style(example.lettrine.descriptors.chances)))
         if not self._shown.is_full:
             facts.append(tr("file missing: thumbnail shown"))
-        many = tr_count("{n} selected", "{n} lettrines selected", len(self._rows))
-        self.name.setText(many if len(self._rows) > 1 else example.name)
+        count = len(self._document.selection)
+        many = tr_count("{n} selected", "{n} lettrines selected", count)
+        self.name.setText(many if count > 1 else example.name)
         self.facts.setText(" · ".join(filter(None, facts)))
 
     def _show_curves(self) -> None:
@@ -178,6 +220,7 @@ class Inspector(QSplitter):
         from docinspect.gui.lettrines.inspector.curves_panel import CurvesPanel
 
         self.curves = CurvesPanel()
+        self.curves.set_large(self._is_large)
         self.curves.cut_moved.connect(self._document.try_cut)
         self.curves.cut_settled.connect(self._document.set_cut)
         self.curves.glyphs.lit.connect(self._light)

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from docinspect.engine.i18n import tr
-from docinspect.engine.lettrines.collection.catalogue import OFFERED_COLUMNS
+from docinspect.engine.lettrines.collection.catalogue import OFFERED_COLUMNS, STANDARD_COLUMNS
 from docinspect.engine.lettrines.styles.suggestions import (
     style_named,
     style_title,
@@ -42,11 +42,13 @@ class LabelForm(QWidget):
         self._rows = np.empty(0, int)
         self._view: CollectionViewState | None = None
         self._unsaved: str | None = None
-        self._added: list[str] = []
+        self._add_column = tool(add_column)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self._pause.timeout.connect(self.commit)
         self._form = QFormLayout(verticalSpacing=4)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+        self.setLayout(column(self._form, row(self._add_column, None), None, margin=theme.GAP))
 
         self.styles = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.styles.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -65,8 +67,7 @@ class LabelForm(QWidget):
         notes = QPlainTextEdit(tabChangesFocus=True)
         notes.setFixedHeight(3 * self.fontMetrics().height() + 12)
         self._add_field("notes", notes)
-        self.setLayout(column(self._form, row(tool(add_column), None), None, margin=theme.GAP))
-        self._add_fields(OFFERED_COLUMNS)
+        self._show_columns(())
         self.setEnabled(False)
         for keys, slot in (("Esc", self._cancel), ("Ctrl+Return", self._finish)):
             QShortcut(
@@ -78,7 +79,7 @@ class LabelForm(QWidget):
             self.commit()
         self._view, self._rows = view, rows
         self.setEnabled(bool(len(rows)))
-        self._add_fields(view.catalogue.columns)
+        self._show_columns(view.catalogue.columns)
         titles = [style_title(style) for style in view.styles]
         if self._unsaved != "style" and titles != [
             self.styles.itemText(n) for n in range(self.styles.count())
@@ -103,11 +104,13 @@ class LabelForm(QWidget):
         """Drop the last collection's own columns."""
         self.commit()
         self._rows, self._view = np.empty(0, int), None
-        while self._added[len(OFFERED_COLUMNS) :]:
-            self._form.removeRow(self.fields.pop(self._added.pop()))
+        self._show_columns(())
 
     def edit(self, name: str) -> None:
-        self._add_fields([name])
+        """Put the keyboard in a column's field, which is added if need be."""
+        if name not in self.fields:
+            self._add_field(name, QLineEdit())
+        self.fields[name].show()  # a new field is hidden at first, and would not take the focus
         self.fields[name].setFocus()
         self.fields[name].selectAll()
 
@@ -126,15 +129,20 @@ class LabelForm(QWidget):
             self._offer_completions(watched)
         return event.type() == QEvent.Type.Wheel and watched is self.styles
 
-    def _add_fields(self, names: Sequence[str]) -> None:
-        for name in names:
+    def _show_columns(self, columns: Sequence[str]) -> None:
+        """Give each column a field, and drop the others, unless the user is in one."""
+        wanted = dict.fromkeys([*STANDARD_COLUMNS, *OFFERED_COLUMNS, *columns])
+        for name in self.fields.keys() - wanted.keys():
+            if not self.fields[name].hasFocus():
+                self._form.removeRow(self.fields.pop(name))
+        for name in wanted:
             if name not in self.fields:
                 self._add_field(name, QLineEdit())
-                self._added.append(name)
 
     def _add_field(
         self, name: str, field: QLineEdit | QPlainTextEdit, shown: QWidget | None = None
     ) -> None:
+        before = next(reversed(self.fields.values()), None)
         self.fields[name] = field
         field.setAccessibleName(column_title(name))
         field.installEventFilter(self)
@@ -148,6 +156,9 @@ class LabelForm(QWidget):
         )
         title.setToolTip(tooltip(column_title(name)))
         self._form.addRow(title, shown or field)
+        if before:
+            self.setTabOrder(before, field)
+            self.setTabOrder(field, self._add_column)
 
     def _show_field(self, view: CollectionViewState, name: str) -> None:
         labels, field = view.catalogue.column(name), self.fields[name]

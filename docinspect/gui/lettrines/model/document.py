@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QUndoStack
 
 from docinspect.engine.i18n import tr
@@ -13,19 +15,26 @@ from docinspect.engine.lettrines.collection.catalogue import Catalogue, Rows, Se
 from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.collection.edits import Edit, apply
 from docinspect.engine.lettrines.features.extract import WHOLE, RelativeBox
+from docinspect.engine.lettrines.search.facets import Facet
 from docinspect.engine.workers import Job
 from docinspect.gui.document import Document
+from docinspect.gui.lettrines.model.arrangement import GAP
 from docinspect.gui.lettrines.model.query import History, Query, QueryImage
-from docinspect.gui.lettrines.model.view_state import CollectionViewState, Request, build_view_state
+from docinspect.gui.lettrines.model.request import Request
+from docinspect.gui.lettrines.model.selection import Selection
+from docinspect.gui.lettrines.model.view_state import CollectionViewState, build_view_state
 from docinspect.gui.task_runner import TaskRunner
 
 MOST_EXAMPLES = 20
 
 
 class CollectionDocument(Document[Collection, Request, CollectionViewState]):
+    selection_changed = Signal()
+
     def __init__(self, runner: TaskRunner, undo_stack: QUndoStack) -> None:
         super().__init__(runner, undo_stack, Request())
         self.history = History()
+        self.selection = Selection()
 
     @property
     def settings(self) -> Settings:
@@ -35,15 +44,43 @@ class CollectionDocument(Document[Collection, Request, CollectionViewState]):
     def cut(self) -> float:
         return self.settings.cut if self.request.cut is None else self.request.cut
 
+    @property
+    def shown_rows(self) -> np.ndarray:
+        """The lettrines of the view, each once, in reading order."""
+        return Selection.of(self.view.arrangement.rows if self.view else ()).rows
+
     def start(self) -> None:
         """A query from outside, made before there was a collection, is asked of the new one."""
         query = self.request.query if self.view is None else Query()
         self.history, self.view = History(query), None
         self.request = Request(query, self.request.ranking)
+        self.select(Selection())
         self.change_request()
 
     def viewer(self, collection: Collection) -> Callable[[Job], CollectionViewState]:
         return partial(build_view_state, collection, self.request, self.view)
+
+    def select(self, selection: Selection) -> None:
+        self.selection = selection
+        self.selection_changed.emit()
+
+    def select_next(self) -> None:
+        """Go on to the lettrine after the current one, if there is one."""
+        shown = self.view.arrangement if self.view else None
+        if shown and (place := shown.place_of(self.selection.current)) is not None:
+            following = shown.rows[place + 1 :]
+            if len(following := following[following != GAP]):
+                self.select(Selection.of(following[:1]))
+
+    def tick(self, facet: Facet, value: str, is_ticked: bool) -> None:
+        """Add a value to the filter, or take it out."""
+        wanted = self.request.filter
+        others = wanted.chosen.get(facet, frozenset()) - {value}
+        chosen = {**wanted.chosen, facet: others | {value} if is_ticked else others}
+        self.change_request(filter=replace(wanted, chosen=chosen))
+
+    def filter_by_text(self, text: str) -> None:
+        self.change_request(filter=replace(self.request.filter, text=text))
 
     def visit(self, query: Query) -> None:
         self.history.visit(query)
@@ -95,10 +132,11 @@ class CollectionDocument(Document[Collection, Request, CollectionViewState]):
         self.edit(title, lambda catalogue: Edit(settings=replace(catalogue.settings, **changes)))
 
     def try_cut(self, cut: float) -> None:
-        """The cut belongs to the paper's ranking, so moving it turns to that."""
-        self.change_request(
-            cut=cut, ranking="zipf" if self.request.query.like else self.request.ranking
-        )
+        """Rank by Zipf at this cut. A ranking under way is finished, so a drag shows each step."""
+        ranking = "zipf" if self.request.is_search else self.request.ranking
+        self.request = replace(self.request, cut=cut, ranking=ranking)
+        self.request_changed.emit()
+        self.refresh()
 
     def set_cut(self, cut: float) -> None:
         self.try_cut(cut)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage
 from docinspect.engine.errors import printable
 from docinspect.engine.io import images
 from docinspect.engine.io.images import Pixels
+from docinspect.engine.lettrines.collection.catalogue import Catalogue
 from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.features.extract import WHOLE, Lettrine, RelativeBox, analyse
 from docinspect.gui.widgets.picture import to_image
@@ -61,6 +62,12 @@ class QueryImage:
         """Whether it has the size and shape of a whole page rather than of one initial."""
         is_large = max(self.size) >= max(_PAGE_SIDE, _PAGE_SHAPE * min(self.size))
         return self.row is None and self.box == WHOLE and is_large
+
+    def row_in(self, catalogue: Catalogue) -> int | None:
+        """Return its row, if it is in the collection. This may scan every row."""
+        if self.row is not None:
+            return self.row
+        return catalogue.sources.lettrines_of(self.path).get(self.box)
 
     def pixels(self, collection: Collection | None) -> tuple[Pixels, bool]:
         """See `Collection.pixels`."""

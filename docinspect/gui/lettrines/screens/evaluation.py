@@ -58,8 +58,8 @@ class EvaluationScreen(SubScreen):
             section(
                 tr("Recognition rates"),
                 tr(
-                    "The paper's experiment: ten lettrines of each style are known, and the k"
-                    " nearest of them name each of the rest."
+                    "Coustaty and Ogier's experiment: ten lettrines of each style are known, and"
+                    " the k nearest of them name each of the rest."
                 ),
                 self._rates,
                 None,
@@ -101,7 +101,7 @@ class EvaluationScreen(SubScreen):
         body = scrolled(self._findings)
         self._findings.hide()
         self.lay_out(
-            tr("How well your labels are recognised"),
+            tr("How well each ranking finds your styles"),
             [Label(tr("Ranking")), self.ranking, self.learn],
             self.status,
             body,

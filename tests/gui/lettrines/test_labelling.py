@@ -1,0 +1,78 @@
+"""Typing, importing and removing: no key may change a label that the user did not mean."""
+
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QInputDialog
+
+from docinspect.gui.widgets.number_keys import NUMBER_ROW
+from tests.drawn import COUNT
+from tests.gui.lettrines.steps import facet_line, labels, select, shown, tick
+from tests.gui.user import NO_KEY
+
+
+@pytest.fixture
+def user(user, store):
+    user.drop(store)
+    return user
+
+
+def test_typing_after_adding_a_column_fills_that_column(user, monkeypatch):
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("town", True))
+    select(user, 0, 1)
+    user.choose(user.lettrines.label_actions.add_column)
+    user.type("Lyon")
+    user.press("Return")
+    assert labels(user, "town")[:3] == ["Lyon", "Lyon", ""]
+    assert not any(labels(user, "letter"))
+
+
+def test_tab_visits_the_fields_from_top_to_bottom(user):
+    select(user, 0)
+    user.press("F2")
+    fields = list(user.lettrines.label_actions.form.fields.values())
+    for field in fields[1:]:
+        user.press("Tab")
+        assert QApplication.focusWidget() is field
+
+
+@pytest.mark.parametrize(("digit", "text"), [(2, "é"), (6, "-")])
+def test_the_number_row_of_a_french_keyboard_sets_styles(user, digit, text):
+    select(user, 0)
+    code = NUMBER_ROW[digit]
+    event = QKeyEvent(QEvent.Type.KeyPress, Qt.Key(ord(text.upper())), NO_KEY, code, code, 0, text)
+    QApplication.sendEvent(user.lettrines.browser.grid, event)
+    user.wait()
+    style = user.lettrines.document.view.styles[digit - 1]
+    assert (labels(user, "style")[0], labels(user, "letter")[0]) == (style, "")
+
+
+@pytest.mark.parametrize("key", ["Del", "Backspace"])
+def test_a_removed_lettrine_stays_out_until_it_is_restored_with_its_labels(user, key):
+    first, second = shown(user)[:2]
+    select(user, 0)
+    user.press("Q", key, "F5")
+    assert (len(shown(user)), shown(user)[0]) == (COUNT - 1, second)
+    tick(user, "Status", "Removed")
+    assert shown(user) == [first]
+    select(user, 0)
+    user.choose(user.lettrines.label_actions.restore)
+    tick(user, "Status", "Removed")
+    assert (len(shown(user)), labels(user, "letter")[0]) == (COUNT, "Q")
+
+
+def test_a_dropped_table_labels_lettrines_lists_its_unused_rows_and_is_undone(user, tmp_path):
+    table = tmp_path / "labels.csv"
+    table.write_text("file,year\ncrible/A.jpg,1520\nnowhere.jpg,1530\n")
+    user.drop(table)
+    assert labels(user, "year")[shown(user).index("crible/A.jpg")] == "1520"
+    assert "1 row was not used" in user.lettrines.notice.message.text()
+    user.press("Ctrl+Z")
+    assert not any(labels(user, "year"))
+
+
+def test_ticking_a_filter_moves_no_line_of_the_sidebar(user):
+    facets = user.lettrines.browser.facets
+    before = facets.visualItemRect(facet_line(user, "Folder", "plain"))
+    tick(user, "Folder", "hatched")
+    assert facets.visualItemRect(facet_line(user, "Folder", "plain")) == before
