@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from docinspect.engine.captures.page import quadrilaterals
 from docinspect.engine.captures.page.page_net import SIDE, page_maps
-from docinspect.engine.io.images import Grey, Pixels
+from docinspect.engine.io.images import Grey, Pixels, to_grey
 
 SIDES = ("top", "right", "bottom", "left")
 
@@ -42,12 +42,15 @@ def whole_frame(size: tuple[int, int]) -> Outline:
     return Outline(_plain(_SQUARE * size), found=False)
 
 
-def find_outline(grey: Grey) -> Outline:
-    """Outline the page. In doubt, give the whole frame, which cuts nothing off."""
-    size = grey.shape[1], grey.shape[0]
+def find_outline(pixels: Pixels, size: tuple[int, int] | None = None) -> Outline:
+    """Outline the page. In doubt, give the whole frame, which cuts nothing off.
+
+    Where `pixels` is a reduced copy, `size` is the width and height of the photo itself.
+    """
+    size = size or (pixels.shape[1], pixels.shape[0])
     if min(size) < _SMALLEST_IMAGE:
         return whole_frame(size)
-    detail = cv2.resize(grey, (SIDE * _DETAIL,) * 2)
+    detail = to_grey(cv2.resize(pixels, (SIDE * _DETAIL,) * 2))
     page, text = page_maps(detail)
     corners = _page_corners(detail, page, text > 0.5)
     if corners is None:

@@ -58,6 +58,16 @@ class PageGeometry:
             places = np.clip(places + (points - self.to_photo(places)) @ inverse, 0, self.size)
         return places
 
+    def steps_at(self, points: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+        """The two moves in the photo that go so far along the page's x and y, at each point.
+
+        `points` is (n, 2) and `lengths` (n, 1), in pixels of the page. The result is (n, 2, 2).
+        """
+        reaches = np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])[:, None] * lengths / 2
+        inside = np.clip(points, lengths / 2, self.size - lengths / 2)
+        left, right, top, bottom = self.to_photo(inside + reaches)
+        return np.stack([right - left, bottom - top], axis=1)
+
     def turned(self, turn: int) -> "PageGeometry":
         """The same page, had `turn` been found as the clockwise degrees that set it upright."""
         quarters = (turn - self.turn) // 90 % 4

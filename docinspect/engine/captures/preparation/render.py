@@ -75,9 +75,7 @@ def page_tiles(
     pixels of the prepared page.
     """
     page_sides = np.broadcast_to(page_side, len(centres))[:, None]
-    reaches = np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])[:, None] * page_sides / 4
-    left, right, top, bottom = geometry.to_photo(centres + reaches)
-    steps = np.stack([right - left, bottom - top], axis=1) * 2 / side
+    steps = geometry.steps_at(centres, page_sides / 2) * 2 / side
     return photo.tiles(geometry.to_photo(centres), steps, side)
 
 

@@ -1,20 +1,195 @@
-"""Finding how the page lies in a photo."""
+"""Finding how the page lies in a photo.
 
+A first look at the whole photo gives the plane of the page. A second, square-on to that plane,
+gives the mesh that flattens it. A page that was much bent gets a third, through that mesh.
+"""
+
+from dataclasses import replace
+
+import cv2
 import numpy as np
 
-from docinspect.engine.captures.page.outline import Outline
+from docinspect.engine.captures.page.outline import Outline, whole_frame
+from docinspect.engine.captures.preparation import extent
+from docinspect.engine.captures.preparation.extent import Contents, box_of
 from docinspect.engine.captures.preparation.geometry import PageGeometry, even_grid, pack_mesh
-from docinspect.engine.captures.preparation.perspective import plane_of_corners, project
+from docinspect.engine.captures.preparation.mesh import SPACING, angle_weights, fit_mesh, unevenness
+from docinspect.engine.captures.preparation.perspective import (
+    Directions,
+    plane_of_corners,
+    plane_of_text,
+    project,
+    square_plane,
+)
 from docinspect.engine.captures.preparation.pyramid import Pyramid
+from docinspect.engine.captures.preparation.view import Sighting, View, sight, view_of
+
+_FIRST_AREA = 190_000  # pixels of the first look: more sees smaller type, and takes longer
+_NEAR_AREAS = 60_000, 330_000  # the fewest and the most pixels of a later look
+_NEAR_EM = 7  # pixels: the type size at which the line finder is most precise
+_LONGEST_LOOK = 1600
+_NEAR_MARGIN = 0.05  # of the page: what a later look shows around it
+
+_FLAT = 0.6  # degrees of unevenness: below this, a mesh would only follow the finder's errors
+_MUCH_BENT = 1.5  # degrees of unevenness that are worth a third look
+_SQUARE = np.radians(0.35)  # lines this near the frame's axes are those of a straight scan
+_OUTLINE_SLACK = 0.006  # radians: how much worse than the best plane the outline's may fit
+
+_OCR_EMS = 28, 44  # pixels: smaller type is enlarged to the first, and larger reduced to the last
+_MOST_ENLARGEMENT = 4
+_MOST_PIXELS = 16e6  # that enlarging may give a page
+_PLANE_NODES = 17
 
 
 def find_geometry(
     photo: Pyramid, outline: Outline, *, is_set_by_hand: bool = False
 ) -> PageGeometry:
-    """Find the page within an outline."""
+    """Find how to make the page upright and flat.
+
+    An outline that was found is only a hint. One that `is_set_by_hand` is the page's edge.
+    """
+    scale = _look_scale(np.array(photo.size), 1, (0, _FIRST_AREA))
+    whole = sight(photo, view_of(np.eye(3), (0, 0), photo.size, scale))
+    if is_set_by_hand:
+        whole = whole.only(extent.is_within(outline, whole.places))
+    plane = _choose_plane(whole, outline, photo.size, is_set_by_hand)
+    contents = extent.sort_text(whole, outline, plane)
+    if is_set_by_hand:
+        contents = replace(contents, own=contents.kept, other=contents.other[:0])
+    elif len(contents.other):  # two sheets share no perspective
+        plane = square_plane(contents.kept.mean(axis=0), _directions(whole)[0].mean_angle())
+    near = sight(photo, _near_view(whole, plane, outline, contents))
+    if near.lines.has_text and near.lines.runs_sideways():
+        plane = plane @ square_plane(np.zeros(2), np.pi / 2)
+        near = sight(photo, _near_view(whole, plane, outline, contents))
+    if not near.lines.has_text:
+        return _without_text(photo.size, outline)
+
+    relief = unevenness(near.lines)
+    flat, near, bending = _flattened(photo, near)
+    if is_set_by_hand:
+        box = extent.outline_box(flat, outline)
+    else:
+        box = extent.page_box(flat, near, outline, contents)
+    type_size = near.lines.usual_type_size() / flat.scale
+    if not is_set_by_hand and _is_straight_scan(near, flat, box, photo.size):
+        flat, box = View(np.eye(3), photo.size, 1), np.array([(0, 0), photo.size])
+        geometry = _geometry(photo.size, flat, box, type_size)
+    else:
+        box = box.clip(*box_of(flat.from_photo(_frame_points(photo.size))))
+        geometry = _geometry(photo.size, flat, box, type_size)
+    return replace(
+        geometry,
+        relief=round(relief, 2),
+        bending=round(bending, 2),
+        other_text=_rectangle(contents.other),
+    )
+
+
+def _look_scale(size: np.ndarray, wanted: float, areas: tuple[int, int]) -> float:
+    """The scale nearest to `wanted` at which a look at this size has an area within `areas`."""
+    least, most = np.sqrt(np.divide(areas, size.prod()))
+    return float(min(np.clip(wanted, least, most), _LONGEST_LOOK / size.max()))
+
+
+def _directions(whole: Sighting) -> tuple[Directions, Directions]:
+    """Of the lines and of the margins, at the cells of the first look that show them."""
+    lines = whole.lines
+    cells = np.maximum(lines.text, lines.paper) > 0.5
+    emphasis = 0.1 + lines.text
+    line_weights = emphasis * angle_weights(lines, lines.line_error)
+    margin_weights = emphasis * angle_weights(lines, lines.margin_error)
+    points = whole.places[cells]
+    return (
+        Directions(points, lines.line_angle[cells], line_weights[cells]),
+        Directions(points, lines.margin_angle[cells] + np.pi / 2, margin_weights[cells]),
+    )
+
+
+def _choose_plane(
+    whole: Sighting, outline: Outline, size: tuple[int, int], is_set_by_hand: bool
+) -> np.ndarray:
+    """The outline's plane, unless the text shows that to be wrong. Its x runs along the lines."""
+    outlined = plane_of_corners(np.array(outline.corners), size)
+    if not whole.lines.has_text:
+        return outlined
+    lines, margins = _directions(whole)
+    if lines.mean_error(outlined[:, 1]) < lines.mean_error(outlined[:, 0]):
+        outlined = outlined @ square_plane(np.zeros(2), np.pi / 2)
+
+    def error(plane: np.ndarray) -> float:
+        return lines.mean_error(plane[:, 0]) + margins.mean_error(plane[:, 1]) / 2
+
+    fitted = plane_of_text(lines, margins, size)
+    is_right = is_set_by_hand or error(outlined) < 1.2 * error(fitted) + _OUTLINE_SLACK
+    return outlined if is_right else fitted
+
+
+def _frame_points(size: tuple[int, int]) -> np.ndarray:
+    return extent.border_of(whole_frame(size)).reshape(-1, 2)
+
+
+def _near_view(whole: Sighting, plane: np.ndarray, outline: Outline, contents: Contents) -> View:
+    """A view square-on to the page, with a margin, at the scale that suits its type."""
+    points = np.concatenate([outline.corners, contents.kept])
+    first, last = box_of(project(np.linalg.inv(plane), points))
+    margin = _NEAR_MARGIN * (last - first) + 1
+    wanted = np.inf
+    if whole.lines.has_text:
+        wanted = _NEAR_EM * whole.view.scale / whole.lines.usual_type_size()
+    scale = _look_scale(last - first + 2 * margin, wanted, _NEAR_AREAS)
+    return view_of(plane, first - margin, last + margin, min(scale, 1.5))
+
+
+def _flattened(photo: Pyramid, near: Sighting) -> tuple[View, Sighting, float]:
+    """The flat view, the last sighting, and the degrees of unevenness that are left."""
+    relief = unevenness(near.lines)
+    if relief < _FLAT:
+        return near.view, near, relief
+    flat = near.view.corrected(fit_mesh(near.lines))
+    if relief < _MUCH_BENT:
+        return flat, near, relief / 2
+    again = sight(photo, flat)
+    if not again.lines.has_text:
+        return flat, near, relief
+    return flat.corrected(fit_mesh(again.lines)), again, unevenness(again.lines)
+
+
+def _is_straight_scan(near: Sighting, flat: View, box: np.ndarray, size: tuple[int, int]) -> bool:
+    """Whether the page fills the frame, and its lines already run along the frame's edges."""
+    if flat.meshes:
+        return False
+    corners = flat.to_photo(even_grid(*box, (2, 2)))
+    across, down = (corners[:, 1] - corners[:, 0]).T
+    is_square = np.abs(np.sin(2 * np.arctan2(down, across))).max() < 2 * _SQUARE
+    return bool(is_square and np.ptp(corners, axis=(0, 1)).prod() > 0.75 * np.prod(size))
+
+
+def _without_text(size: tuple[int, int], outline: Outline) -> PageGeometry:
     corners = np.array(outline.corners)
-    plane = plane_of_corners(corners, photo.size)
-    first, _, last, _ = project(np.linalg.inv(plane), corners)
-    width, height = (last - first).round().clip(1, 2 * max(photo.size)).astype(int).tolist()
-    nodes = project(plane, even_grid(first, last, (17, 17)))
-    return PageGeometry(photo.size, (width, height), pack_mesh(nodes, photo.size))
+    flat = View(plane_of_corners(corners, size), size, 1)
+    return _geometry(size, flat, box_of(flat.from_photo(corners)), None)
+
+
+def _geometry(
+    photo_size: tuple[int, int], flat: View, box: np.ndarray, type_size: float | None
+) -> PageGeometry:
+    """The geometry of a box in a flat view, at a scale that suits OCR."""
+    first, last = box
+    size = np.maximum(1, (last - first) / flat.scale)
+    scale = 1.0
+    if type_size:
+        most = np.clip(np.sqrt(_MOST_PIXELS / size.prod()), 1, _MOST_ENLARGEMENT)
+        scale = float(min(most, np.clip(type_size, *_OCR_EMS) / type_size))
+    counts = np.ceil((last - first) / SPACING).astype(int) + 1 if flat.meshes else _PLANE_NODES
+    nodes = flat.to_photo(even_grid(first, last, np.broadcast_to(counts, 2)))
+    width, height = (size * scale).round().clip(1).astype(int).tolist()
+    mesh = pack_mesh(nodes, photo_size)
+    return PageGeometry(photo_size, (width, height), mesh, type_size=type_size, scale=scale)
+
+
+def _rectangle(points: np.ndarray) -> tuple[int, int, int, int] | None:
+    if not len(points):
+        return None
+    x, y, width, height = cv2.boundingRect(points.astype(np.float32))
+    return x, y, width, height

@@ -1,0 +1,129 @@
+"""Which part of a photo goes on the prepared page. In doubt, more does.
+
+A box is two rows: the least (x, y) and the greatest.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from docinspect.engine.captures.page.outline import Outline
+from docinspect.engine.captures.preparation.lines import CELL
+from docinspect.engine.captures.preparation.perspective import project
+from docinspect.engine.captures.preparation.view import Sighting, View
+
+_BLOCK_CELLS = 4  # of sure text in a block: fewer may be the grain of a desk
+_SHEET_CELLS = 20  # of text on a second sheet: a few lines
+_FACING_SHARE = 0.25  # of the page's text: more than this beside its outline is another page
+_SLIVER = 0.3  # of the width of the page's text: less, cut by the frame, is a facing page's edge
+_TEXT_MARGIN = 2 * CELL  # the least paper that is kept around text
+_OUTLINE_ERROR = 2.5 * CELL  # paper that goes on no further past a side does not move it
+_SIDE_POINTS = 15
+_OUTWARD = np.array([[-1], [1]])  # added to a box, this widens it
+
+
+@dataclass(frozen=True)
+class Contents:
+    """The text in a photo, as the (x, y) of its cells."""
+
+    own: np.ndarray
+    """On the page itself, with any flap that its outline missed."""
+    other: np.ndarray
+    """On a second sheet."""
+    slivers: np.ndarray
+    """On the edge of a facing page. This alone is left out."""
+
+    @property
+    def kept(self) -> np.ndarray:
+        return np.concatenate([self.own, self.other])
+
+
+def box_of(points: np.ndarray) -> np.ndarray:
+    return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def is_within(outline: Outline, places: np.ndarray) -> np.ndarray:
+    """For each (x, y), whether it lies inside the outline."""
+    corners = np.array(outline.corners)
+    across, down = (np.roll(corners, -1, axis=0) - corners).T
+    inward = np.stack([-down, across])
+    return (places @ inward >= (corners * inward.T).sum(axis=1)).all(axis=-1)
+
+
+def border_of(outline: Outline) -> np.ndarray:
+    """Points along the top, right, bottom and left sides, as (4, points, 2)."""
+    corners = np.array(outline.corners)
+    return np.linspace(corners, np.roll(corners, -1, axis=0), _SIDE_POINTS, axis=1)
+
+
+def text_blocks(seen: Sighting) -> np.ndarray:
+    """A number for each cell: that of its block of text, or 0. Specks are left out."""
+    is_text = seen.lines.is_text & (seen.lines.paper > 0.3)
+    _, blocks = cv2.connectedComponents(cv2.dilate(is_text.view(np.uint8), np.ones((2, 2))))
+    sure_cells = np.bincount(blocks.ravel(), seen.lines.is_sure_text.ravel())
+    return blocks * (is_text & (sure_cells[blocks] >= _BLOCK_CELLS))
+
+
+def sort_text(whole: Sighting, outline: Outline, plane: np.ndarray) -> Contents:
+    """Tell the page's own text from the rest, given a sighting of the whole photo."""
+    blocks = text_blocks(whole)
+    is_inside = is_within(outline, whole.places)
+    _, sheets = cv2.connectedComponents((whole.lines.paper > 0.3).view(np.uint8), connectivity=4)
+    text_on_sheet = np.bincount(sheets[blocks > 0], minlength=sheets.max() + 1)
+    main_sheet = np.bincount(sheets[(blocks > 0) & is_inside], minlength=1).argmax()
+    is_apart = (sheets != main_sheet) & (text_on_sheet[sheets] >= _SHEET_CELLS)
+    is_own = np.isin(blocks, blocks[is_inside & ~is_apart]) & (blocks > 0)
+    if not is_own.any():
+        return Contents(whole.places[blocks > 0], np.empty((0, 2)), np.empty((0, 2)))
+
+    x = project(np.linalg.inv(plane), whole.places)[..., 0]
+    left, right = x[is_own].min(), x[is_own].max()
+    is_rest = (blocks > 0) & ~is_own
+    is_other, is_sliver = is_rest & is_apart, np.zeros_like(is_own)
+    for is_beside in (is_rest & (x < left), is_rest & (x > right)):
+        if not is_beside.any():
+            continue
+        is_narrow = np.ptp(x[is_beside]) < _SLIVER * (right - left)
+        if is_narrow and (is_beside & whole.is_at_frame).any():
+            is_sliver |= is_beside
+        elif is_beside.sum() > max(_SHEET_CELLS, _FACING_SHARE * is_own.sum()):
+            is_other |= is_beside
+    is_other &= ~is_sliver
+    is_own |= is_rest & (sheets == main_sheet) & ~is_other & ~is_sliver
+    return Contents(*(whole.places[cells] for cells in (is_own, is_other, is_sliver)))
+
+
+def outline_box(flat: View, outline: Outline) -> np.ndarray:
+    """Where an outline's sides mostly lie in a view. A corner that is astray does not count."""
+    sides = np.median(flat.from_photo(border_of(outline)), axis=1)
+    return box_of(sides)
+
+
+def page_box(flat: View, near: Sighting, outline: Outline, contents: Contents) -> np.ndarray:
+    """The part of a flat view to keep: the outline, any paper that it missed, and all the text."""
+    cells = flat.from_photo(near.places)
+    if outline.found and not len(contents.other):
+        box = outline_box(flat, outline)
+        paper = _paper_box(cells, near.lines.paper > 0.8, box)
+        is_missed = (paper - box) * _OUTWARD > _OUTLINE_ERROR
+        if len(contents.slivers):
+            is_missed[:, 0] = False
+        box = np.where(is_missed, paper, box)
+    else:
+        frame = box_of(flat.from_photo(border_of(outline).reshape(-1, 2)))
+        box = _paper_box(cells, near.lines.paper > 0.2, frame) + CELL * _OUTWARD
+    is_near = ((cells > box[0] - _TEXT_MARGIN) & (cells < box[1] + _TEXT_MARGIN)).all(axis=-1)
+    text = np.concatenate(
+        [flat.from_photo(contents.kept), cells[is_near & (text_blocks(near) > 0)]]
+    )
+    if len(text):
+        box = box_of(np.concatenate([box, text - _TEXT_MARGIN, text + _TEXT_MARGIN]))
+    return box
+
+
+def _paper_box(cells: np.ndarray, is_paper: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
+    """The box around the paper, but for thin tips and specks."""
+    if is_paper.sum() < _SHEET_CELLS:
+        return otherwise
+    return np.quantile(cells[is_paper], [0.004, 0.996], axis=0) + CELL / 2 * _OUTWARD

@@ -1,0 +1,137 @@
+"""The smooth shift of each part of a picture that makes its lines level and its margins upright."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy.linalg import solveh_banded
+
+from docinspect.engine.captures.preparation.geometry import interpolate
+from docinspect.engine.captures.preparation.lines import CELL, LineMap
+
+SPACING = 2 * CELL
+"""Between the nodes of a mesh, in pixels of the picture that was mapped."""
+
+_STEEPEST = 0.75  # radians: a steeper angle is that of some other text, or a mistake
+_GOOD_ERROR = 0.015  # radians: a cell with this expected error has a weight of 1
+_INVERSION_STEPS = 6
+
+Stencil = dict[tuple[int, int], np.ndarray | float]
+"""The factor of each node in one equation, by the node's (row, column) offset."""
+
+
+@dataclass(frozen=True)
+class Stiffness:
+    """What a mesh resists. More gives straighter rules on flat paper, and follows creases less."""
+
+    bending: float
+    """A change of slope along a line."""
+    twisting: float
+    """A difference of slope between neighbouring lines."""
+    stretching: float
+    """A change of the distance between lines."""
+    sloping: float
+    """Any slope, which decides what happens where the picture shows nothing."""
+
+
+_FOR_LINES = Stiffness(bending=0.1, twisting=0.15, stretching=0.002, sloping=0.001)
+_FOR_MARGINS = Stiffness(bending=2, twisting=2, stretching=0.01, sloping=0.003)
+
+
+@dataclass(frozen=True)
+class Mesh:
+    shifts: np.ndarray
+    """By how much (x, y) each node of the bent picture moves, as (rows, columns, 2)."""
+
+    def to_flat(self, points: np.ndarray) -> np.ndarray:
+        return points + interpolate(self.shifts, points / SPACING)
+
+    def to_bent(self, points: np.ndarray) -> np.ndarray:
+        bent = points
+        for _ in range(_INVERSION_STEPS):
+            bent = points - interpolate(self.shifts, bent / SPACING)
+        return bent
+
+
+def fit_mesh(lines: LineMap) -> Mesh:
+    """Fit a mesh to the angles of a picture whose lines are already roughly level."""
+    line_weights = _level_weights(lines, lines.line_angle, lines.line_error)
+    margin_weights = _level_weights(lines, lines.margin_angle, lines.margin_error)
+    down = _levelling(lines.line_angle, line_weights, _FOR_LINES)
+    across = _levelling(-lines.margin_angle.T, margin_weights.T, _FOR_MARGINS).T
+    return Mesh(np.dstack([across, down]) * SPACING)
+
+
+def unevenness(lines: LineMap) -> float:
+    """How far the lines of text are from level: the root of the mean square, in degrees."""
+    weights = _level_weights(lines, lines.line_angle, lines.line_error) ** 0.5 * lines.is_text
+    return float(
+        np.degrees(np.sqrt((weights * lines.line_angle**2).sum() / (weights.sum() + 1e-9)))
+    )
+
+
+def angle_weights(lines: LineMap, errors: np.ndarray) -> np.ndarray:
+    """How much each cell's angle counts: the inverse of its expected error, squared."""
+    precision = 2 * _GOOD_ERROR**2 / (errors**2 + _GOOD_ERROR**2)
+    return np.maximum(lines.paper, lines.text) ** 2 * precision
+
+
+def _level_weights(lines: LineMap, angles: np.ndarray, errors: np.ndarray) -> np.ndarray:
+    return angle_weights(lines, errors) * (np.abs(angles) < _STEEPEST)
+
+
+def _levelling(angles: np.ndarray, weights: np.ndarray, stiffness: Stiffness) -> np.ndarray:
+    """The downward shift f of each node, in spacings, that makes y + f constant along a line.
+
+    Along a line of slope m that means df/dx + m (1 + df/dy) = 0: one equation for each square of
+    the mesh, solved by least squares together with those of the stiffness.
+    """
+    square_weights = _by_square(weights)
+    slopes = _by_square(weights * np.tan(angles.clip(-1, 1))) / (square_weights + 1e-9)
+    level: Stencil = {
+        (0, 0): (-1 - slopes) / 2,
+        (0, 1): (1 - slopes) / 2,
+        (1, 0): (-1 + slopes) / 2,
+        (1, 1): (1 + slopes) / 2,
+    }
+    system = _LeastSquares(slopes.shape[0] + 1, slopes.shape[1] + 1)
+    system.add(level, square_weights, -slopes)
+    system.add({(0, 0): 1, (0, 1): -2, (0, 2): 1}, stiffness.bending)
+    system.add({(0, 0): 1, (0, 1): -1, (1, 0): -1, (1, 1): 1}, stiffness.twisting)
+    system.add({(0, 0): -1, (1, 0): 1}, stiffness.stretching)
+    system.add({(0, 0): -1, (0, 1): 1}, stiffness.sloping)
+    system.add({(0, 0): 1}, 1e-7)  # without this, the whole mesh could slide
+    return system.solve()
+
+
+def _by_square(cells: np.ndarray) -> np.ndarray:
+    scale = CELL / SPACING
+    return cv2.resize(cells.astype(float), None, None, scale, scale, cv2.INTER_AREA)
+
+
+class _LeastSquares:
+    """Equations between neighbouring nodes of a grid. Their normal matrix is a narrow band."""
+
+    def __init__(self, rows: int, columns: int) -> None:
+        self._band = np.zeros((columns + 2, rows, columns))
+        self._right_side = np.zeros((rows, columns))
+
+    def add(
+        self, stencil: Stencil, weights: np.ndarray | float, targets: np.ndarray | float = 0
+    ) -> None:
+        """Add the equation `stencil = target` at every place where the stencil fits."""
+        all_rows, all_columns = self._right_side.shape
+        rows = all_rows - max(row for row, _ in stencil)
+        columns = all_columns - max(column for _, column in stencil)
+        for (row, column), factor in stencil.items():
+            nodes = np.s_[row : row + rows, column : column + columns]
+            self._right_side[nodes] += weights * factor * targets
+            for (other_row, other_column), other_factor in stencil.items():
+                diagonal = (other_row - row) * all_columns + other_column - column
+                if diagonal >= 0:
+                    self._band[diagonal][nodes] += weights * factor * other_factor
+
+    def solve(self) -> np.ndarray:
+        band = self._band.reshape(len(self._band), -1)
+        values = solveh_banded(band, self._right_side.ravel(), lower=True, check_finite=False)
+        return values.reshape(self._right_side.shape)
