@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
 
 from docinspect.engine.captures.assessment.verdict import Policy, Verdict
 from docinspect.engine.captures.focus.fusion import (
@@ -22,13 +22,13 @@ from docinspect.engine.captures.focus.fusion import (
 from docinspect.engine.captures.focus.measures import MEASURES
 from docinspect.engine.captures.legibility.defects import DEFECTS
 from docinspect.engine.captures.legibility.predict import MODEL_VERSION
-from docinspect.engine.errors import FileError, as_file_error, newer_version
+from docinspect.engine.errors import FileError, as_file_error
 from docinspect.engine.i18n import tr
 from docinspect.engine.io.files import atomic_write
+from docinspect.engine.io.upgrades import latest_version, upgrade
 from docinspect.engine.networks import model_bytes
 
 FORMAT = "docinspect-profile"
-VERSION = 2
 SHIPPED = "profile.json"
 
 _UNCHANGED = ((0, 0), (1, 1))  # the accuracy map of a profile that was never calibrated
@@ -37,6 +37,19 @@ _MOST_BYTES = 1_000_000  # far more than any profile holds
 _LARGEST_SCORE = 1e12  # keeps a product of 24 finite, whatever the stored statistics
 
 _Share = Annotated[float, Field(ge=0, le=1)]
+
+
+def _from_version_1(fields: dict[str, Any]) -> None:
+    """Mark the calibration as the first model's, and have the new defects force a review."""
+    fields["score_model"] = 1
+    policy = fields.get("policy")
+    if isinstance(policy, dict) and isinstance(policy.get("forced"), dict):
+        forced = dict.fromkeys(_DEFECTS_NEW_IN_2, Verdict.REVIEW) | policy["forced"]
+        fields["policy"] = policy | {"forced": forced}
+
+
+_UPGRADES = (_from_version_1,)
+VERSION = latest_version(_UPGRADES)
 
 
 class Profile(BaseModel):
@@ -64,9 +77,12 @@ class Profile(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _upgrade(cls, fields: Any) -> Any:
-        is_old = isinstance(fields, dict) and fields.get("version") == 1
-        return _from_version_1(fields) if is_old else fields
+    def _upgrade(cls, fields: Any, info: ValidationInfo) -> Any:
+        """It is done here because batches hold profiles too. The context is the file's path."""
+        if isinstance(fields, dict) and isinstance(version := fields.get("version"), int):
+            fields = fields | {"version": VERSION}
+            upgrade(info.context or Path(SHIPPED), fields, version, _UPGRADES)
+        return fields
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -156,16 +172,6 @@ class Profile(BaseModel):
         return np.array(list(scores.values()))
 
 
-def _from_version_1(fields: dict[str, Any]) -> dict[str, Any]:
-    """Mark the calibration as the first model's, and have the new defects force a review."""
-    fields = fields | {"version": 2, "score_model": 1}
-    policy = fields.get("policy")
-    if isinstance(policy, dict) and isinstance(policy.get("forced"), dict):
-        forced = dict.fromkeys(_DEFECTS_NEW_IN_2, Verdict.REVIEW) | policy["forced"]
-        fields["policy"] = policy | {"forced": forced}
-    return fields
-
-
 @cache
 def default_profile() -> Profile:
     """The paper's best choice: the minimum of the z-scores of GRA1, GRA2, GRA4 and STA8."""
@@ -184,10 +190,8 @@ def load_profile(path: str | Path) -> Profile:
         raise FileError(path, tr("the file is damaged, or is not a profile"), remedy) from None
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise FileError(path, tr("the file is not a profile"), remedy)
-    if isinstance(version := fields.get("version"), int) and version > VERSION:
-        raise newer_version(path)
     try:
-        return Profile.model_validate({"version": 1} | fields)
+        return Profile.model_validate({"version": 1} | fields, context=path)
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"])) or fault["ctx"]["error"]
