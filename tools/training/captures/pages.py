@@ -209,7 +209,8 @@ def _receipt(rng: np.random.Generator, page: Page, style: Style) -> None:
     left, y = int(width * rng.uniform(0.03, 0.12)), int(height * rng.uniform(0.02, 0.15))
     while (room := int(0.95 * height) - y) > 2 * style.size:
         tall = min(room, int(style.size * rng.uniform(1.5, 9)))
-        varied = replace(style, size=style.size * pick(rng, {1: 6, 1.7: 1}))
+        taller, wider = pick(rng, {(1, 1): 14, (1.8, 1): 1, (1.8, 0.55): 1, (1, 1.9): 0.5})
+        varied = replace(style, size=style.size * taller, squeeze=style.squeeze * wider)
         pick(rng, _RECEIPT_PARTS)(rng, page, varied, (left, y, width - 2 * left, tall))
         y += tall + int(style.size * pick(rng, {0: 3, 1: 2, 3: 1}))
 

@@ -26,7 +26,7 @@ _PROSE = {
 }
 _FIGURES = ("{}.{:02}", "${}.{:02}", "{}/{:02}/2019", "{},{:03}", "{}{:04}", "{}:{:02}", "({}.{})")
 _VOCABULARY = 260
-_MOST_PINS = 14  # a face of this few dots is struck by pins, and its dots stand apart
+_MOST_PINS = 12
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,11 @@ class Face:
     dots: int = 0
     """For a till's printer, the size in dots that the face is drawn at."""
     handwritten: bool = False
+
+    @property
+    def has_pins(self) -> bool:
+        """Whether it is struck by pins, so that its dots stand apart."""
+        return 0 < self.dots <= _MOST_PINS
 
 
 def _faces(files: str, language: str = "en", dots: int = 0) -> tuple[Face, ...]:
@@ -61,6 +66,11 @@ TILL_FACES = (
     *_faces("terminus-normal, terminus-bold, DejaVuSansMono, Inconsolata", dots=20),
     *_faces("terminus-normal, DejaVuSansMono, LiberationMono-Regular", dots=12),
     *_faces("terminus-normal", dots=14),
+    *(
+        Face(f"{name}-ISO8859-1", dots=int(name.split("x")[1]))
+        for name in ("5x8", "6x9", "6x10", "7x14", "9x15", "9x18", "10x20")
+    ),
+    Face("12x24", dots=24),
 )
 HAND_FACES = tuple(
     Face(file, handwritten=True)
@@ -111,7 +121,7 @@ def drawn(face: Face, word: str, size: int) -> np.ndarray:
         image = Image.new("1" if face.dots else "L", canvas)
         ImageDraw.Draw(image).text((0, round(true_size)), word, 255, font, "ls")
         cover = np.asarray(image.convert("L"))
-        if 0 < face.dots <= _MOST_PINS:
+        if face.has_pins:
             cover = _struck_by_pins(cover)
         if face.handwritten:
             cover = _written(cover, np.random.default_rng(zlib.crc32(word.encode())))
@@ -147,7 +157,9 @@ def _font(face: Face) -> tuple[ImageFont.FreeTypeFont, float]:
 
 @cache
 def _font_files() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(Path("/usr/share/fonts").rglob("*.[ot]t[fb]"))}
+    folder = Path("/usr/share/fonts")
+    paths = sorted([*folder.rglob("*.[ot]t[fb]"), *folder.rglob("*.pcf.gz")])
+    return {path.name.split(".")[0]: path for path in paths}
 
 
 @cache
