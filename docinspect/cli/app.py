@@ -11,6 +11,7 @@ from docinspect.cli import (
     demo,
     evaluate,
     export,
+    fetch,
     index,
     label,
     relink,
@@ -27,6 +28,7 @@ _SUMMARIES: dict[Callable[..., None], str] = {
     index.index: tr(
         "Add images to a collection, which is made if need be. Unchanged files cost nothing."
     ),
+    fetch.fetch: tr("Download a library’s digitised book over IIIF. Run it again to resume."),
     search.search: tr("Rank a collection against images."),
     label.label: tr(
         "Import labels. Rows that match no lettrine, or several, are listed and not used."

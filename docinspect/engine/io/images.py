@@ -173,6 +173,21 @@ def decode(data: bytes) -> Pixels:
     return np.asarray(headers.open_image(file, headers.format_of(file)))
 
 
+def check_whole(data: bytes) -> tuple[str, tuple[int, int]] | None:
+    """The format and size of an image file's bytes. None unless all of it can be decoded."""
+    file = io.BytesIO(data)
+    try:
+        format = headers.format_of(file)
+        image = headers.open_image(file, format)
+        if math.prod(size := image.size) > MAX_PIXELS:
+            return None
+        image.draft("L", (1, 1))
+        image.load()
+    except Exception:  # each codec has exceptions of its own
+        return None
+    return format, size
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[BinaryIO, str]]:
     """Open a file and tell its format, and name whatever the decoders find wrong with it."""
