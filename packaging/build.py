@@ -2,6 +2,7 @@
 
 import argparse
 import shutil
+import subprocess
 import sys
 
 from environment import PACKAGING, ROOT, Environment
@@ -26,6 +27,12 @@ def freeze() -> None:
     environment.run("-m", "PyInstaller", "--noconfirm", "--log-level=WARN", spec, cwd=WORK)
 
 
+def strip_python() -> None:
+    """Drop Python's debugging symbols. The wheels have few, and stripping can break theirs."""
+    files = [*BUNDLE.rglob("libpython*.so*"), *BUNDLE.rglob("lib-dynload/*.so")]
+    subprocess.run(["strip", "--strip-unneeded", *files], check=True)
+
+
 def assemble() -> None:
     """Put beside the program what its user should see."""
     shutil.rmtree(BUNDLE, ignore_errors=True)
@@ -35,10 +42,10 @@ def assemble() -> None:
     else:
         shutil.move(WORK / "dist" / "docinspect", BUNDLE)
     if sys.platform == "linux":
+        strip_python()
         shutil.copytree(PACKAGING / "linux", BUNDLE, dirs_exist_ok=True)
         shutil.copy(ICON, BUNDLE / "docinspect.svg")
     shutil.move(WORK / "licences", BUNDLE)
-    shutil.copytree(ROOT / "docs", BUNDLE / "docs")
 
 
 if __name__ == "__main__":

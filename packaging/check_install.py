@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from build import BUNDLE, bundle_environment
-from environment import PACKAGING, ROOT, UV, Environment
+from environment import PACKAGING, ROOT, Environment
 
 SOURCES: dict[str, Callable[[Environment, Path], str | Path]] = {
     "wheel": lambda environment, folder: environment.build("wheel", folder),
@@ -71,15 +71,10 @@ class User:
             self.run(program, *arguments)
 
 
-def check_package(source: str, place: Path, *, lowest: bool) -> None:
+def check_package(source: str, place: Path) -> None:
     requirement = SOURCES[source](Environment(place / "builder"), place / "built")
     environment = Environment(place / "environment")
-    if lowest:
-        ranges = ("--requirement", ROOT / "pyproject.toml", "--only-binary", ":all:")
-        environment.pip("install", "--resolution", "lowest-direct", *ranges)
-        environment.pip("install", "--no-deps", requirement)
-    else:
-        environment.install(requirement)
+    environment.install(requirement)
     user = User(place)
     user.use_command_line(environment.programs / "docinspect", environment.python)
     user.run(environment.python, PACKAGING / "check_window.py", _STORE, _BATCH)
@@ -106,19 +101,14 @@ def check_bundle(place: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", choices=[*SOURCES, "bundle"])
-    parser.add_argument(
-        "--lowest", action="store_true", help="take the oldest libraries that pyproject.toml allows"
-    )
     options = parser.parse_args()
-    if options.lowest and (options.source == "bundle" or not UV):
-        parser.error("--lowest needs uv, and does not apply to the bundle")
     if options.source == "bundle" and not BUNDLE.exists():
         parser.error("there is no bundle yet: run packaging/build.py")
     with tempfile.TemporaryDirectory(prefix="docinspect-") as place:
         if options.source == "bundle":
             check_bundle(Path(place))
         else:
-            check_package(options.source, Path(place), lowest=options.lowest)
+            check_package(options.source, Path(place))
     print(f"The {options.source} install works.")
 
 

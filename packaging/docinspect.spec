@@ -33,12 +33,14 @@ UNUSED_MODULES = [
     *(f"PySide6.Qt{name}" for name in ("DBus", "Network", "PrintSupport", "Test", "UiTools")),
     *("curses", "readline", "setuptools", "tkinter", "pyqtgraph.examples", "pyqtgraph.opengl"),
 ]
-# Qt's hooks take every plug-in, with the libraries that each needs, and every translation.
+# Qt's hooks take every plug-in, with the libraries that each needs, and every translation;
+# Babel's takes the data of every language.
 UNUSED_FILES = re.compile(
     r"Qt6?(EglFS|EglFs|Network|Pdf|Qml|Quick|VirtualKeyboard)"
     r"|plugins/(egldeviceintegrations|generic|wayland-graphics-[^/]*|xcbglintegrations)/"
     r"|plugins/.*q(eglfs|gtk3|linuxfb|minimal|pdf|tvirtualkeyboard|vkkhrdisplay|vnc)"
-    r"|PySide6/.*translations/(?!qtbase_)"
+    r"|PySide6/.*translations/(?!qtbase_(en|fr)\.)"
+    r"|babel/locale-data/(?!(root|en|fr)\.dat)"
     r"|cv2/data/.*\.xml|direct_url\.json"
 )
 # Of Linux's own libraries, carry only those that a desktop may lack. The others (the C++ runtime,

@@ -50,7 +50,9 @@ def _is_foreign(path: Path) -> bool:
     """Whether a file that no wheel owns is neither ours nor Python's."""
     if sys.platform != "linux":
         return False  # there, Python's installer brings the libraries that it needs
-    homes = (PACKAGING, Path.cwd(), Path(sysconfig.get_path("stdlib")).resolve())
+    python = Path(sys.base_prefix).resolve()  # unless it is the system's, it brings its libraries
+    stdlib = Path(sysconfig.get_path("stdlib")).resolve()
+    homes = (PACKAGING, Path.cwd(), stdlib if python == Path("/usr") else python)
     return not (path.name.startswith("libpython") or any(map(path.is_relative_to, homes)))
 
 

@@ -10,17 +10,18 @@ from docinspect.cli.assess import say_result
 from docinspect.cli.terminal import say, say_table, working
 from docinspect.cli.window import window
 from docinspect.desktop import has_display
+from docinspect.engine.i18n import tr
 
 
 def demo(
     folder: Annotated[
         Path | None,
-        typer.Option(help="Where to put the samples. By default, the program's data folder."),
+        typer.Option(help=tr("Where to put the samples. By default, the program's data folder.")),
     ] = None,
     show: Annotated[
         bool,
         typer.Option(
-            "--window/--no-window", help="Open the window afterwards, if there is a display."
+            "--window/--no-window", help=tr("Open the window afterwards, if there is a display.")
         ),
     ] = True,
 ) -> None:
@@ -31,15 +32,19 @@ def demo(
     from docinspect.samples import demo as samples
 
     folder = folder or samples.samples_folder()
-    with working("Drawing and indexing initials") as job:
+    with working(tr("Drawing and indexing initials")) as job:
         store = samples.sample_collection(folder, job)
     with Collection(store, write=False) as collection:
         catalogue = collection.catalogue
         sources, styles = catalogue.sources, suggest(catalogue).shown
         for query in catalogue.rows[:1]:
             say(
-                f"Lettrines: {len(catalogue.rows)} initials are indexed."
-                f" The query is {sources.name(query)} ({styles[query]})."
+                tr(
+                    "Lettrines: {n} initials are indexed. The query is {name} ({style}).",
+                    n=len(catalogue.rows),
+                    name=sources.name(query),
+                    style=styles[query],
+                )
             )
             say()
             rows = [
@@ -48,7 +53,7 @@ def demo(
                     sources.name(hit.row),
                     hit.score,
                     styles[hit.row],
-                    "same block" if hit.same_block else "",
+                    tr("same block") if hit.same_block else "",
                 )
                 for name in RANKINGS
                 for hit in [
@@ -58,19 +63,19 @@ def demo(
                 ][:3]
             ]
             say_table(
-                "The three nearest by each ranking",
-                ("Ranking", "Initial", "Score", "Style", ""),
+                tr("The three nearest by each ranking"),
+                (tr("Ranking"), tr("Lettrine"), tr("Score"), tr("Style"), ""),
                 rows,
                 left=(0, 1, 3, 4),
             )
-    with working("Drawing and scoring photos") as job:
+    with working(tr("Drawing and scoring photos")) as job:
         batch_file = samples.sample_batch(folder, job)
-    say("Capture quality: the verdict, the predicted OCR accuracy and the paper's fused score.")
+    say(tr("Capture quality: the verdict, the predicted OCR accuracy and the fused focus score."))
     say()
     with Batch(batch_file, write=False) as batch:
         for result in batch.results():
             say_result(result, result.capture.name)
     say()
-    say(f"The samples are in {folder}")
+    say(tr("The samples are in {folder}", folder=folder))
     if show and has_display() and os.environ.get("QT_QPA_PLATFORM") not in ("offscreen", "minimal"):
         window([store, batch_file])

@@ -26,6 +26,7 @@ class GilYielder(QObject):
         self._gui_thread = threading.get_ident()
         self._event_loop: CodeType | None = None  # the function that has called `exec`
         self._resting = threading.Event()
+        self._resting.set()
         self._busy_since = self._paused_at = 0.0
         QAbstractEventDispatcher.instance().aboutToBlock.connect(self._rest)
 

@@ -54,8 +54,8 @@ def test_a_worker_stands_aside_until_the_gui_thread_has_handled_its_event(
         worked.wait(0.2)
         order.append("gui")
 
-    pause(5)  # the event loop has rested once
     runner.post(handle_event)
-    pause(5)
+    while "gui" not in order:
+        pause(5)
     settle(runner)
     assert order == ["gui", "worker"]
