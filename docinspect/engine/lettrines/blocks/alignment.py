@@ -5,13 +5,22 @@ lines must coincide, which those of a copy cut on another block do not.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from docinspect.engine.io.images import Grey
-from docinspect.engine.lettrines.features.preprocess import SIDE, ink_box, reduce, stretch
+from docinspect.engine.lettrines.blocks.geometry import (
+    magnification,
+    mapped,
+    nearest_affine,
+    resizing,
+    scaled,
+    shift,
+)
+from docinspect.engine.lettrines.blocks.verification import verified
+from docinspect.engine.lettrines.features.preprocess import ink_box, reduce, stretch
 
 SAME_BLOCK = 0.45
 """The least score of two impressions of one block."""
@@ -20,21 +29,21 @@ _FEATURE_SIDE = 150  # SIFT doubles this; finer features would not outlast a cha
 _LEAST_MATCHES, _AMPLE_MATCHES = 5, 9
 _LEAST_LIKENESS, _AMPLE_LIKENESS = 0.35, 0.5  # of silhouettes
 _LEAST_FRAGMENT = 1 / 6  # of the whole's side
-_SILHOUETTE = 24
-_LEAST_SIDE = 128
-_TILE = 24
-_FLAT = 6  # grey levels: the deviation of a tile with no lines in it
-_LEAST_TILES = 6
-_AMPLE_TILES = 45  # fewer must agree more closely, or any two bare letters would pass
+_LEANING = 10  # how many times further off a feature may lie, under perspective
+_SILHOUETTE = 24  # pixels
 
 
 @dataclass(frozen=True)
 class Alignment:
+    homography: np.ndarray
+    """The map, 3x3, from the second picture's pixels to the first's."""
     matrix: np.ndarray
-    """The affine map, 2x3, from the second picture's pixels to the first's."""
+    """The nearest map without perspective, 2x3."""
     score: float
     """How well the fine lines coincide, from 0 to 1."""
     same_block: bool
+    negative: bool = False
+    """Whether one picture has white ink on black paper, as on microfilm."""
 
 
 @dataclass(frozen=True)
@@ -56,31 +65,45 @@ class _Guess:
 
 
 def impression(grey: Grey) -> Impression:
+    """Trim a picture and find its local features (RootSIFT: Arandjelović and Zisserman, 2012)."""
     rows, columns = ink_box(grey)
     trimmed = grey[rows, columns]
     picture = stretch(reduce(trimmed))
-    origin = _shift(columns.start, rows.start) @ resizing(picture, trimmed)
-    small = _scaled(picture, min(4, _FEATURE_SIDE / math.sqrt(picture.size)))
+    origin = shift(columns.start, rows.start) @ resizing(picture, trimmed)
+    small = scaled(picture, min(4, _FEATURE_SIDE / math.sqrt(picture.size)))
     keypoints, features = cv2.SIFT.create(600).detectAndCompute(small, None)
     if not keypoints:
         return Impression(picture, origin, np.empty((0, 2)), np.empty((0, 128)))
-    points = _mapped(np.array([each.pt for each in keypoints]), resizing(small, picture))
+    points = mapped(np.array([each.pt for each in keypoints]), resizing(small, picture))
     root_sift = np.sqrt(features / np.maximum(features.sum(axis=1, keepdims=True), 1))
     return Impression(picture, origin, points, root_sift)
 
 
 def align(a: Grey, b: Grey) -> Alignment | None:
     """Lay `b` over `a`. Copies of one design align too; unrelated pictures give None."""
-    return match(impression(a), impression(b))
+    first = impression(a)
+    as_given = match(first, impression(b))
+    if as_given and as_given.same_block:
+        return as_given
+    return as_negative(match(first, impression(255 - b))) or as_given
+
+
+def as_negative(alignment: Alignment | None) -> Alignment | None:
+    """Mark the alignment of an inverted picture as such. Only a verified one means anything."""
+    return replace(alignment, negative=True) if alignment and alignment.same_block else None
 
 
 def match(a: Impression, b: Impression) -> Alignment | None:
+    """Lay `b` over `a`, as `align` does, but with no thought of negatives."""
     found = []
     for propose in (_by_features, _by_silhouette):
         if guess := propose(a, b):
-            matrix, score = _verified(a.picture, b.picture, guess.matrix)
-            matrix = a.origin @ matrix @ np.linalg.inv(b.origin)
-            alignment = Alignment(matrix[:2], score, score >= SAME_BLOCK)
+            matrix, score = verified(a.picture, b.picture, guess.matrix)
+            affine = np.vstack([nearest_affine(matrix, b.picture), [0, 0, 1]])
+            matrix, affine = (
+                a.origin @ each @ np.linalg.inv(b.origin) for each in (matrix, affine)
+            )
+            alignment = Alignment(matrix, affine[:2], score, score >= SAME_BLOCK)
             if alignment.same_block:
                 return alignment
             if guess.same_design:
@@ -98,15 +121,32 @@ def _by_features(a: Impression, b: Impression) -> _Guess | None:
     if len(mutual) < _LEAST_MATCHES:
         return None
     tolerance = 0.015 * math.sqrt(a.picture.size)
+    seen, places = b.points[mutual], a.points[nearest[mutual]]
     matrix, agreeing = cv2.estimateAffinePartial2D(
-        b.points[mutual], a.points[nearest[mutual]], ransacReprojThreshold=tolerance, maxIters=600
+        seen, places, ransacReprojThreshold=tolerance, maxIters=600
     )
     if matrix is None or agreeing.sum() < _LEAST_MATCHES:
         return None
-    relative_side = _scale(matrix) * math.sqrt(b.picture.size / a.picture.size)
+    matrix = np.vstack([matrix, [0, 0, 1]])
+    relative_side = magnification(matrix, b.picture) * math.sqrt(b.picture.size / a.picture.size)
     if not _LEAST_FRAGMENT < relative_side < 1 / _LEAST_FRAGMENT:
         return None
-    return _Guess(np.vstack([matrix, [0, 0, 1]]), bool(agreeing.sum() >= _AMPLE_MATCHES))
+
+    # A photo taken from one side: more features agree once perspective is allowed for.
+    near = np.linalg.norm(mapped(seen, matrix) - places, axis=1) < _LEANING * tolerance
+    if near.sum() >= max(_AMPLE_MATCHES, 1.5 * agreeing.sum()):
+        leaning, agreeing_so = cv2.findHomography(seen[near], places[near], cv2.RANSAC, tolerance)
+        more_agree = leaning is not None and agreeing_so.sum() >= max(12, 1.5 * agreeing.sum())
+        if more_agree and _stays_near(leaning, matrix, b.picture):
+            return _Guess(leaning, same_design=True)
+    return _Guess(matrix, bool(agreeing.sum() >= _AMPLE_MATCHES))
+
+
+def _stays_near(leaning: np.ndarray, matrix: np.ndarray, picture: Grey) -> bool:
+    """Whether perspective moves no corner of the picture by over a third of its side."""
+    corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * picture.shape[::-1]
+    moved = mapped(corners, np.linalg.inv(matrix) @ leaning) - corners
+    return bool(np.abs(moved).max() < max(picture.shape) / 3)
 
 
 def _by_silhouette(a: Impression, b: Impression) -> _Guess | None:
@@ -126,90 +166,6 @@ def _by_silhouette(a: Impression, b: Impression) -> _Guess | None:
         if likeness > needed and _keeps_shape(matrix):
             best, needed = _Guess(matrix, likeness >= _AMPLE_LIKENESS), likeness
     return best
-
-
-def _verified(a: Grey, b: Grey, matrix: np.ndarray) -> tuple[np.ndarray, float]:
-    """Refine a map from `b` to `a` and score it, at the resolution of the coarser picture."""
-    scale = _scale(matrix)
-    shared_side = min(math.sqrt(a.size), scale * math.sqrt(b.size))
-    zoom = min(max(min(1, 1 / scale), _LEAST_SIDE / shared_side), 3 * SIDE / math.sqrt(a.size))
-    first, second = _scaled(a, zoom), _scaled(b, zoom * scale)
-    into_first, into_second = resizing(a, first), resizing(b, second)
-    matrix = into_first @ matrix @ np.linalg.inv(into_second)
-    first, second = _lines(first), _lines(second)
-    for reach in (6, 3):
-        matrix = _correction(*_tiles(first, second, matrix, reach)) @ matrix
-    likeness = _tiles(first, second, matrix, 1)[2].clip(0, 1)
-    score = 0.0
-    if len(likeness) >= _LEAST_TILES:
-        score = float(np.quantile(likeness, 0.35) ** max(1, _AMPLE_TILES / len(likeness)))
-    return np.linalg.inv(into_first) @ matrix @ into_second, score
-
-
-def _correction(centres: np.ndarray, shifts: np.ndarray, likeness: np.ndarray) -> np.ndarray:
-    """The slight affine map that brings most of the tiles that were found to their places."""
-    found = likeness > 0.4
-    if found.sum() >= _LEAST_TILES:
-        matrix, _ = cv2.estimateAffine2D(
-            (centres + shifts)[found], centres[found], ransacReprojThreshold=1.5, maxIters=200
-        )
-        if matrix is not None and np.abs(matrix[:, :2] - np.eye(2)).max() < 0.2:
-            return np.vstack([matrix, [0, 0, 1]])
-    return np.eye(3)
-
-
-def _lines(picture: Grey) -> np.ndarray:
-    """Keep the band of detail that tells blocks apart, without grain or uneven inking."""
-    tones = picture.astype(np.float32)
-    return cv2.GaussianBlur(tones, (0, 0), 1) - cv2.GaussianBlur(tones, (0, 0), 3)
-
-
-def _tiles(
-    first: np.ndarray, second: np.ndarray, matrix: np.ndarray, reach: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Find each tile of `first` in `second`, within `reach`: its centre, shift and correlation."""
-    height, width = first.shape
-    padded = (_shift(reach, reach) @ matrix)[:2]
-    laid = cv2.warpAffine(second, padded, (width + 2 * reach, height + 2 * reach))
-    tops, lefts = (np.arange(side % _TILE // 2, side - _TILE + 1, _TILE) for side in first.shape)
-    corners = np.stack(np.meshgrid(lefts, tops), axis=-1).reshape(-1, 2)
-    middle = (_TILE - 1) / 2
-    there = _mapped(corners + middle, np.linalg.inv(matrix))
-    inside = ((there > _TILE / 3) & (there < np.array(second.shape[::-1]) - _TILE / 3)).all(axis=1)
-    found = []
-    for x, y in corners[inside].tolist():
-        tile = first[y : y + _TILE, x : x + _TILE]
-        around = laid[y : y + _TILE + 2 * reach, x : x + _TILE + 2 * reach]
-        if max(cv2.norm(tile), cv2.norm(around[reach:-reach, reach:-reach])) > _FLAT * _TILE:
-            _, peak, _, (dx, dy) = cv2.minMaxLoc(
-                cv2.matchTemplate(around, tile, cv2.TM_CCORR_NORMED)
-            )
-            found.append((x + middle, y + middle, dx - reach, dy - reach, peak))
-    table = np.array(found).reshape(-1, 5)
-    return table[:, :2], table[:, 2:4], table[:, 4]
-
-
-def _scaled(picture: Grey, scale: float) -> Grey:
-    size = [max(1, round(side * scale)) for side in picture.shape[::-1]]
-    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
-
-
-def resizing(source: Grey, target: Grey) -> np.ndarray:
-    """The map between the pixel centres of two sizes of one picture."""
-    down, across = np.divide(target.shape[:2], source.shape[:2])
-    return _shift(-0.5, -0.5) @ np.diag([across, down, 1]) @ _shift(0.5, 0.5)
-
-
-def _shift(x: float, y: float) -> np.ndarray:
-    return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], float)
-
-
-def _mapped(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-    return points @ matrix[:2, :2].T + matrix[:2, 2]
-
-
-def _scale(matrix: np.ndarray) -> float:
-    return math.sqrt(abs(np.linalg.det(matrix[:2, :2])))
 
 
 def _keeps_shape(matrix: np.ndarray) -> bool:

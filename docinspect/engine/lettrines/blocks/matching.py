@@ -11,6 +11,7 @@ from docinspect.engine.lettrines.blocks.alignment import (
     SAME_BLOCK,
     Alignment,
     Impression,
+    as_negative,
     impression,
     match,
 )
@@ -24,6 +25,7 @@ Thumbnails: TypeAlias = Callable[[Sequence[int]], list[Grey]]
 _SHARES = (1, 0.7, 0.5)  # of its block's side, that a query may show
 _SHORTLIST = 40
 _LONGEST_SHORTLIST = 1000
+_NEGATIVES = 10  # rows verified against the query's negative
 _NEIGHBOURS = 5
 _CHUNK = 2048
 
@@ -42,7 +44,7 @@ def find_block(
     `prepare` that remembers its results.
     """
     job = job or Job()
-    likeness = _likeness(reduce(query), blocks)
+    likeness = _likeness(reduce(query), blocks, _SHARES)
     scores = 0.5 * SAME_BLOCK * likeness
     wanted = impression(query)
     verified: dict[int, Alignment] = {}
@@ -58,6 +60,16 @@ def find_block(
                 scores[row] += 0.5 * alignment.score
         if verified.keys().isdisjoint(rows[_SHORTLIST // 2 :]):
             break  # only a block that was printed very often needs a longer list
+
+    # The query, or an image of the collection, may be a negative.
+    inverted = 255 - query
+    rows = np.argsort(-_likeness(reduce(inverted), blocks, (1,)))[:_NEGATIVES].tolist()
+    rows = [row for row in rows if row not in verified]
+    wanted = impression(inverted)
+    found = parallel_map(lambda each: as_negative(match(wanted, prepare(each))), thumbnails(rows))
+    for row, alignment in zip(rows, found, strict=True):
+        if alignment:
+            scores[row], verified[row] = alignment.score, alignment
     return scores, verified
 
 
@@ -89,13 +101,13 @@ def group_blocks(
     return sorted(repeated, key=lambda group: (-len(group), group))
 
 
-def _likeness(query: Grey, blocks: np.ndarray) -> np.ndarray:
-    """Each row's best likeness, from 0 to 1, to the query in any turn, whole or as a fragment."""
+def _likeness(query: Grey, blocks: np.ndarray, shares: Sequence[float]) -> np.ndarray:
+    """Each row's best likeness, from 0 to 1, to the query in any turn and at any of `shares`."""
     probes = np.stack(
         [
             describe(np.ascontiguousarray(np.rot90(query, turns)), round(share * FRAME)).block
             for turns in range(4)
-            for share in _SHARES
+            for share in shares
         ]
     )
     likeness = np.empty(len(blocks), np.float32)

@@ -17,6 +17,7 @@ STRIDE = 16
 """The side of the cells that the network describes."""
 _LEAST_CONTRAST = 24  # grey levels; anything fainter is the grain of blank paper
 _STRAY_INK = 0.002  # the share of the ink that trimming may cut from each side
+_MOST_WITHIN_SURROUND = 0.7  # of the area; a thinner dark rim is the block's own frame
 
 
 def reduce(pixels: Pixels) -> Pixels:
@@ -35,14 +36,14 @@ def stretch(grey: Grey) -> Grey:
 
 
 def ink_box(grey: Grey) -> tuple[slice, slice]:
-    """Return the rows and columns inside the blank margins."""
-    ink = (stretch(grey) < 128).view(np.uint8)
-    if not ink.any():
-        return slice(0, grey.shape[0]), slice(0, grey.shape[1])
-    (top, bottom), (left, right) = (
-        _quantiles(ink.sum(axis, np.int32), _STRAY_INK, 1 - _STRAY_INK) for axis in (1, 0)
-    )
-    return slice(top, bottom + 1), slice(left, right + 1)
+    """Return the rows and columns inside the blank margins, and inside any dark surround."""
+    ink = cv2.compare(stretch(grey), 128, cv2.CMP_LT)
+    if ink[[0, -1]].all() and ink[:, [0, -1]].all():
+        rows, columns = _extent(~ink)
+        if (paper := grey[rows, columns]).size < _MOST_WITHIN_SURROUND * grey.size:
+            down, across = ink_box(paper)
+            return _moved(down, rows.start), _moved(across, columns.start)
+    return _extent(ink)
 
 
 def trimmed(grey: Grey) -> Grey:
@@ -81,3 +82,16 @@ def signal(pictures: Grey) -> np.ndarray:
 def _quantiles(counts: np.ndarray, low: float, high: float) -> list[int]:
     running = counts.cumsum()
     return np.searchsorted(running, [low * running[-1], high * running[-1]]).tolist()
+
+
+def _extent(mask: np.ndarray) -> tuple[slice, slice]:
+    """The rows and columns that hold all but the stray pixels of a mask; all, if it is empty."""
+    if not cv2.hasNonZero(mask):
+        return slice(0, mask.shape[0]), slice(0, mask.shape[1])
+    sums = (cv2.reduce(mask, axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel() for axis in (1, 0))
+    (top, bottom), (left, right) = (_quantiles(each, _STRAY_INK, 1 - _STRAY_INK) for each in sums)
+    return slice(top, bottom + 1), slice(left, right + 1)
+
+
+def _moved(span: slice, by: int) -> slice:
+    return slice(span.start + by, span.stop + by)

@@ -1,0 +1,69 @@
+"""Find the initials on a page or a spread."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from docinspect.engine.io.images import Pixels, to_grey
+from docinspect.engine.lettrines.detection.edges import tightened
+from docinspect.engine.lettrines.detection.page_maps import (
+    FINDER_FILE,
+    PAGE_HEIGHT,
+    Candidate,
+    PageMaps,
+    distinct,
+)
+from docinspect.engine.lettrines.detection.subject import SUBJECT_FILE
+from docinspect.engine.lettrines.features.extract import RelativeBox
+from docinspect.engine.networks import model_version
+
+FINDER_VERSION = model_version(FINDER_FILE, SUBJECT_FILE)
+
+LEAST_CONFIDENCE = 0.5
+"""Lower finds more initials, and more things that are none."""
+
+_DISTANT_HEIGHT = 160  # pixels; a second look, for an initial too large to be seen at the first
+_LEAST_DISTANT_SIDE = 0.25  # of the picture's height
+_SPREAD = 1.15  # width over height, from which a picture is read as two pages
+
+
+class Kind(StrEnum):
+    INITIAL = "initial"
+    PLAIN = "plain"
+    """A large capital with no ornament."""
+    ORNAMENT = "ornament"
+    """A headpiece, a device or an illustration."""
+
+
+@dataclass(frozen=True)
+class Find:
+    box: RelativeBox
+    kind: Kind
+    confidence: float
+    """From 0 to 1."""
+
+
+def find_initials(page: Pixels, *, ornaments: bool = False) -> list[Find]:
+    """Return a page's initials, and on request its ornaments, from top to bottom of each page.
+
+    The page is upright, in grey or colour, and of any size. Boxes are as exact as its pixels.
+    """
+    near = PageMaps(to_grey(page), PAGE_HEIGHT)
+    distant = PageMaps(near.picture, _DISTANT_HEIGHT)
+    candidates = near.initials() + [each for each in distant.initials() if _is_large(each)]
+    finds = [
+        Find(tightened(page, each.box), Kind.PLAIN if each.plain else Kind.INITIAL, each.confidence)
+        for each in distinct(candidates)
+        if each.confidence >= LEAST_CONFIDENCE
+    ]
+    if ornaments:
+        finds += [
+            Find(tightened(page, box), Kind.ORNAMENT, confidence)
+            for box, confidence in near.ornaments()
+            if not any(find.box.overlap(box) > 0.3 for find in finds)
+        ]
+    is_spread = page.shape[1] > _SPREAD * page.shape[0]
+    return sorted(finds, key=lambda find: (is_spread and find.box.left > 0.5, find.box.top))
+
+
+def _is_large(candidate: Candidate) -> bool:
+    return not candidate.plain and candidate.box.bottom - candidate.box.top > _LEAST_DISTANT_SIDE

@@ -1,0 +1,1 @@
+"""Reading which letter an initial is."""

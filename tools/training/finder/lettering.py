@@ -1,0 +1,175 @@
+"""Initials to learn letters from: real ones, altered, and capitals drawn over real grounds."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from docinspect.engine.io.images import Grey
+from docinspect.engine.lettrines.features.preprocess import resized, stretch, trimmed
+from docinspect.engine.lettrines.letters.reader import LETTERS, SIDE, canonical_letter, squared
+from docinspect.samples.initials import SAMPLE_STYLES, random_manner
+from docinspect.samples.woodcuts import cut_block
+from tools.training.finder import typefaces
+from tools.training.finder.lombardic import draw_lombardic
+from tools.training.finder.scanning import rescanned
+from tools.training.finder.sources import Material
+from tools.training.pictures import log_uniform, pick, smooth_noise
+
+_LARGE = 2 * SIDE  # initials are composed at this size, and then halved
+_RARE = "KWXYZ"  # in Latin and French books
+_FLIPS = {"I": (0, 1, -1), "O": (0, 1, -1), "S": (-1,), "C": (0,), "E": (0,), "M": (1,)}
+"""The flips, as OpenCV names them, that leave a letter what it was."""
+_BLANK = np.full((_LARGE, _LARGE), 255, np.uint8)
+_PIXELS = np.indices((_LARGE, _LARGE), np.float32)[::-1].transpose(1, 2, 0)
+
+Lettered = list[tuple[str, Grey]]
+
+
+class Letterer:
+    def __init__(self, material: Material, rng: Generator) -> None:
+        self._rng = rng
+        cuts = [cut for cut in material.cuts if cut.kind in ("initial", "plain")]
+        self._real = _known([(cut.letter, trimmed(cut.grey)) for cut in cuts])
+        self._decorated = _known(
+            typefaces.draw_capitals(material.fonts, typefaces.DECORATED)
+            + [
+                (letter, trimmed(cut_block(random_manner(style, rng), letter, rng)))
+                for letter in LETTERS
+                for style in SAMPLE_STYLES[:-1]
+            ]
+        )
+        self._shapes = [
+            _known(typefaces.draw_capitals(material.fonts, typefaces.ROMAN)),
+            _known(draw_lombardic(36, rng)),
+            _known(typefaces.draw_capitals(material.fonts, typefaces.GOTHIC)),
+        ]
+        self._grounds = [
+            resized(trimmed(cut.grey), *np.array(cut.grey.shape[::-1]) * zoom)
+            for cut in material.cuts
+            if cut.kind in ("initial", "ornament") and min(cut.grey.shape) > 90
+            for zoom in [(1 if cut.kind == "initial" else 1.2) * _LARGE / min(cut.grey.shape)]
+        ]
+        self._warps = [
+            _PIXELS + np.dstack([smooth_noise(rng, _BLANK.shape, (4, 4)) for _ in "xy"]) * depth
+            for depth in np.linspace(0, 3.5, 200, dtype=np.float32)
+        ]
+        self._patches = [
+            (smooth_noise(rng, _BLANK.shape, (cells, cells)) > 1.1).view(np.uint8)
+            for cells in rng.integers(4, 14, 200)
+        ]
+
+    def example(self) -> tuple[str, Grey, Grey | None]:
+        """Return a letter, an initial as the network sees it, and the letter's mask if known."""
+        rng = self._rng
+        source = pick(rng, {"real": 36, "decorated": 10, "drawn": 54})
+        if source == "drawn":
+            letter, capital = self._any(self._shapes[pick(rng, {0: 50, 1: 40, 2: 10})])
+            picture, mask = self._over_ground(capital)
+        else:
+            letter, picture = self._any(self._real if source == "real" else self._decorated)
+            picture, mask = self._altered(letter, picture, source == "decorated"), None
+        matrix = cv2.getRotationMatrix2D((SIDE, SIDE), rng.normal(0, 2.5), 1)
+        matrix[:, :2] += np.diag(rng.normal(0, 0.05, 2))
+        matrix[:, 2] = SIDE - matrix[:, :2] @ [SIDE, SIDE] + rng.normal(0, 5, 2)
+        picture = cv2.warpAffine(picture, matrix, _BLANK.shape, borderValue=255)
+        if mask is not None:
+            mask = cv2.warpAffine(mask, matrix, _BLANK.shape)
+        if rng.random() < 0.3:  # heavier or lighter inking
+            picture = (cv2.erode if rng.random() < 0.5 else cv2.dilate)(picture, np.ones((2, 2)))
+        picture = resized(picture, SIDE, SIDE)
+        if rng.random() < 0.15:
+            side = rng.uniform(45, 80)
+            picture = resized(resized(picture, side, side), SIDE, SIDE)
+        return letter, stretch(rescanned(picture, rng)), mask
+
+    def _any(self, lettered: Lettered) -> tuple[str, Grey]:
+        while True:
+            letter, picture = lettered[self._rng.integers(len(lettered))]
+            if letter not in _RARE or self._rng.random() < 0.3:
+                return letter, picture
+
+    def _warped(self, picture: Grey, border: int) -> Grey:
+        warp = self._warps[self._rng.integers(len(self._warps))]
+        return cv2.remap(picture, warp, None, cv2.INTER_LINEAR, borderValue=border)
+
+    def _some_patches(self) -> np.ndarray:
+        return self._patches[self._rng.integers(len(self._patches))]
+
+    def _altered(self, letter: str, picture: Grey, is_typeface: bool) -> Grey:
+        rng = self._rng
+        if letter in _FLIPS and rng.random() < 0.4:
+            picture = cv2.flip(picture, int(rng.choice(_FLIPS[letter])))
+        picture = self._warped(picture, 255)
+        if rng.random() < (0.55 if is_typeface else 0.1):
+            picture = 255 - picture
+        if rng.random() < 0.45:
+            cv2.copyTo(self._ground(), self._some_patches(), picture)
+        elif rng.random() < 0.4:
+            ground, share = self._ground(), rng.uniform(0.15, 0.4)
+            picture = cv2.addWeighted(picture, 1 - share, ground, share, 0)
+        return picture
+
+    def _ground(self) -> Grey:
+        """Four pieces of a real woodcut, turned so that its own letter cannot be read."""
+        rng = self._rng
+        source = self._grounds[rng.integers(len(self._grounds))]
+        places = (rng.random((4, 2)) * (np.array(source.shape) - SIDE)).astype(int)
+        pieces = [source[top : top + SIDE, left : left + SIDE] for top, left in places]
+        if rng.random() < 0.3:  # an arabesque
+            half = np.vstack([pieces[0], pieces[0][::-1]])
+            return np.hstack([half, half[:, ::-1]])
+        return np.vstack([np.hstack([pieces[0].T, pieces[1][::-1]]), np.hstack(pieces[2:])[::-1]])
+
+    def _over_ground(self, capital: Grey) -> tuple[Grey, Grey]:
+        rng = self._rng
+        manner = pick(rng, {"white": 62, "black": 13, "filled": 12, "plain": 9, "small": 4})
+        mask = self._mask(capital, manner)
+        if manner == "plain":
+            return 255 - mask, mask
+        picture = self._ground()
+        around = pick(rng, {"same": 6, "dark": 2, "blank": 0.7, "other": 1.3})
+        if around != "same":  # a scene within the letter, and something else around it
+            outside = _BLANK.copy()
+            cv2.fillConvexPoly(outside, cv2.convexHull(cv2.findNonZero(mask[::4, ::4])) * 4, 0)
+            surround = _BLANK if around == "blank" else self._ground()
+            if around == "dark":
+                surround = cv2.erode(surround, np.ones((rng.integers(3, 12),) * 2))
+            cv2.copyTo(surround, outside, picture)
+        elif rng.random() < 0.25:
+            picture = cv2.erode(picture, np.ones((rng.integers(2, 5),) * 2))
+        if around != "blank" and rng.random() < 0.85:
+            for inset, tone, pen in ((0, 255, 14), (1, 0, 3), (8, 0, 2))[rng.integers(2) :]:
+                cv2.rectangle(picture, (inset,) * 2, (_LARGE - 1 - inset,) * 2, tone, pen)
+        ground = picture.copy()
+        outline = cv2.dilate(mask, np.ones((2 * rng.integers(1, 5) + 1,) * 2))
+        if manner == "black" or (manner == "small" and rng.random() < 0.7):
+            picture = cv2.subtract(cv2.max(picture, outline), mask)
+        else:
+            picture = cv2.max(cv2.subtract(picture, outline), mask)
+        if manner == "filled":
+            core = cv2.erode(mask, np.ones((2 * rng.integers(1, 6) + 1,) * 2))
+            cv2.copyTo(self._ground(), core, picture)
+        if rng.random() < 0.3:  # figures and stems that pass in front of the letter
+            cv2.copyTo(ground, self._some_patches(), picture)
+        return picture, mask
+
+    def _mask(self, capital: Grey, manner: str) -> Grey:
+        """Place a capital, white on black, and vary its weight and shape."""
+        rng = self._rng
+        share = {"plain": 1, "small": rng.uniform(0.3, 0.55)}.get(
+            manner, rng.triangular(0.55, 0.88, 0.96)
+        )
+        size = (_LARGE * share * np.array([log_uniform(rng, 0.85, 1.1), 1])).clip(max=_LARGE)
+        width, height = size.astype(int)
+        slack = _LARGE - np.array([width, height])
+        left, top = (slack * rng.uniform(0.3, 0.7, 2)).astype(int)
+        mask = np.zeros_like(_BLANK)
+        mask[top : top + height, left : left + width] = 255 - resized(capital, width, height)
+        heavier = int(rng.integers(1, 1 + 8 * share))
+        return self._warped(cv2.dilate(mask, np.ones((rng.integers(1, heavier + 1), heavier))), 0)
+
+
+def _known(lettered: Lettered) -> Lettered:
+    """Square up the pictures of the letters that the network can name."""
+    named = ((canonical_letter(letter), picture) for letter, picture in lettered)
+    return [(letter, squared(each, _LARGE)) for letter, each in named if letter in set(LETTERS)]
