@@ -70,7 +70,7 @@ def fit(
 
     def backward() -> torch.Tensor:
         inputs, truth = (torch.as_tensor(each, device=DEVICE) for each in next_batch())
-        with torch.autocast(DEVICE.type, torch.bfloat16):
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=DEVICE.type == "cuda"):
             outputs = network(inputs)
         losses = losses_of(outputs.float(), truth.float())
         network.zero_grad()
