@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias, cast
 
@@ -73,7 +74,7 @@ def read_picture(
     with _opened(path) as (file, format):
         _check_page(path, page)
         if format == "PDF":
-            picture = _read_pdf_page(path, page, grey)
+            picture = _read_pdf_page(path, page, grey, longest)
         else:
             picture = _read_image(path, file, format, page, grey, longest)
     pixels = to_grey(picture.pixels) if grey else picture.pixels
@@ -210,12 +211,12 @@ def _opened(path: Path) -> Iterator[tuple[BinaryIO, str]]:
             raise FileError(path, cause, tr("Copy it again.")) from error
 
 
-def _read_pdf_page(path: Path, page: int, grey: bool) -> Picture:
+def _read_pdf_page(path: Path, page: int, grey: bool, longest: int | None) -> Picture:
     from docinspect.engine.io.pdf import reader
 
-    pixels, dpi = reader.read_page(path, page, grey, lambda size: _check_size(path, size))
+    pixels, size, dpi = reader.read_page(path, page, grey, longest, partial(_check_size, path))
     is_true = dpi > resolution.PLACEHOLDER_DPI
-    return Picture(pixels, (pixels.shape[1], pixels.shape[0]), round(dpi, 1) if is_true else None)
+    return Picture(pixels, size, round(dpi, 1) if is_true else None)
 
 
 def _read_image(

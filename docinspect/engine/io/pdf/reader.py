@@ -41,11 +41,16 @@ def page_size(path: Path, number: int) -> tuple[int, int]:
 
 
 def read_page(
-    path: Path, number: int, grey: bool, check_size: Callable[[tuple[int, int]], None]
-) -> tuple[np.ndarray, float]:
-    """Return a page's pixels and their dpi. A lone scan comes pixel for pixel, with no margin.
+    path: Path,
+    number: int,
+    grey: bool,
+    longest: int | None,
+    check_size: Callable[[tuple[int, int]], None],
+) -> tuple[np.ndarray, tuple[int, int], float]:
+    """Return a page's pixels, no side over `longest`; and its size and dpi at full resolution.
 
-    It is rendered even then, since what is cropped, masked or blacked out must stay so.
+    A lone scan comes pixel for pixel, with no margin. It is rendered even then, since what is
+    cropped, masked or blacked out must stay so.
     `check_size` sees every size before anything of it is decoded.
     """
     with _document(path) as document:
@@ -57,9 +62,11 @@ def read_page(
         contents.check_whole()
         bounds, size = contents.framing(scan_is_opaque=contents.scan_is_opaque())
         check_size(size)
-        rendered = _render(page, bounds, size)
+        scale = min(longest / max(size), 1) if longest else 1  # pdfium then decodes less of a scan
+        width, height = (max(round(side * scale), 1) for side in size)
+        rendered = _render(page, bounds, (width, height))
     pixels = cv2.cvtColor(rendered, cv2.COLOR_BGRA2GRAY if grey else cv2.COLOR_BGRA2RGB)
-    return pixels, POINTS_PER_INCH * max(size) / max(bounds.width, bounds.height)
+    return pixels, size, POINTS_PER_INCH * max(size) / max(bounds.width, bounds.height)
 
 
 @contextmanager

@@ -30,6 +30,17 @@ def test_a_scan_in_a_pdf_keeps_its_own_pixels(tmp_path, turns, shape):
     assert np.abs(images.read_grey(tmp_path / "scan.pdf") - expected).max() <= 1
 
 
+@pytest.mark.parametrize("grey", [True, False])
+def test_a_reduced_page_is_the_full_one_made_smaller(tmp_path, grey):
+    scan = np.dstack([SMOOTH, SMOOTH // 2, 255 - SMOOTH]).repeat(8, axis=0).repeat(8, axis=1)
+    with (tmp_path / "a.pdf").open("wb") as file:
+        write_pdf(file, [scanned_sheet(embed_jpeg(images.encode(scan)), (256, 192))])
+    reduced = images.read_picture(tmp_path / "a.pdf", grey=grey, longest=101)
+    expected = images.shrink(images.to_grey(scan) if grey else scan, 101)
+    assert (reduced.size, reduced.dpi) == ((1024, 768), 288)
+    assert np.abs(reduced.pixels.astype(int) - expected).mean() < 2
+
+
 def test_what_a_pdf_blacks_out_on_its_scan_stays_black(tmp_path):
     canvas = Canvas(str(tmp_path / "redacted.pdf"), pagesize=(140, 110))
     canvas.drawImage(str(write_image(tmp_path / "scan.png", SMOOTH)), 5.3, 7.1, 128, 96)
