@@ -38,7 +38,7 @@ def home(tmp_path_factory, monkeypatch):
     """No test touches the user's own documents or settings."""
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("HOME", str(folder))
-    for name in ("data", "documents", "log"):
+    for name in ("cache", "data", "documents", "log"):
         monkeypatch.setattr(
             f"platformdirs.user_{name}_path", lambda *_, name=name, **__: folder / name
         )

@@ -17,6 +17,10 @@ def data_folder() -> Path:
     return platformdirs.user_data_path(_NAME, appauthor=False)
 
 
+def cache_folder() -> Path:
+    return platformdirs.user_cache_path(_NAME, appauthor=False)
+
+
 def log_file() -> Path:
     return platformdirs.user_log_path(_NAME, appauthor=False) / "docinspect.log"
 

@@ -32,7 +32,7 @@ class Collection(SingleWriterFile):
         self, path: str | Path, *, create: bool = False, write: bool = True, job: Job | None = None
     ) -> None:
         super().__init__(path)
-        self.idf_cache = IdfCache(self._patterns_at)
+        self.idf_cache = IdfCache(self._patterns_at, self.path)
         self._store = Store(self.path)
         self._changing = threading.Lock()
         self.indexing = threading.Lock()

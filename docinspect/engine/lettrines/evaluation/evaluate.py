@@ -19,7 +19,8 @@ from docinspect.engine.lettrines.evaluation.metrics import Retrieval, retrieval,
 from docinspect.engine.lettrines.exchange.label_tables import import_labels
 from docinspect.engine.lettrines.indexing.indexer import index
 from docinspect.engine.lettrines.search.rankings import RANKINGS, Scope
-from docinspect.engine.lettrines.zipf.tfidf import FORMULAS, PatternIndex
+from docinspect.engine.lettrines.zipf.pattern_index import PatternIndex
+from docinspect.engine.lettrines.zipf.tfidf import FORMULAS
 from docinspect.engine.workers import Job, parallel_map
 
 MOST_IMAGES = 2_000
@@ -95,12 +96,12 @@ def learn_cut(collection: Collection, job: Job | None = None) -> tuple[float, di
     rows, _, classes, books = _labelled(catalogue)
     idf, patterns = collection.idf_cache.idf(catalogue, job), list(collection.patterns(rows))
     score, allowed = FORMULAS[catalogue.settings.formula].score, strangers(books)
-    rates = {}
+    pattern_index, rates = PatternIndex.build(patterns, idf, CUTS), {}
     for step, cut in enumerate(CUTS):
-        pattern_index, scores = PatternIndex.build(patterns, idf, cut), []
+        scores = []
         for done, query in enumerate(patterns, start=step * len(rows)):
             job.report(done, len(CUTS) * len(rows))
-            scores.append(score(pattern_index.compare(query)))
+            scores.append(score(pattern_index.compare(query, cut)))
         rates[cut] = float(
             np.mean(held_out_votes(np.array(scores), classes, allowed, VOTERS) == classes)
         )

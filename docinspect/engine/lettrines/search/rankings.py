@@ -86,7 +86,7 @@ def _block(scope: Scope, query: Lettrine) -> Scores:
 def _zipf(scope: Scope, query: Lettrine) -> Scores:
     settings = scope.catalogue.settings
     terms = scope.collection.idf_cache.index(scope.catalogue, settings.cut, scope.job).compare(
-        query.patterns
+        query.patterns, settings.cut
     )
     return Scores(FORMULAS[settings.formula].score(terms), terms)
 

@@ -1,16 +1,15 @@
 """The paper's description of an image, its most peculiar patterns, and its similarity."""
 
-from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from docinspect.engine.i18n import N_
-from docinspect.engine.lettrines.zipf.patterns import PATTERN_COUNT, Patterns
+from docinspect.engine.lettrines.zipf.patterns import Patterns
 
 DEFAULT_CUT = 0.20
+"""The paper's t: an image keeps the patterns that weigh more than this share of its heaviest."""
 
 
 def inverse_frequencies(holders: np.ndarray, images: int) -> np.ndarray:
@@ -19,13 +18,16 @@ def inverse_frequencies(holders: np.ndarray, images: int) -> np.ndarray:
 
 
 def tfidf(patterns: Patterns, idf: np.ndarray) -> np.ndarray:
-    """The weight of each of an image's patterns."""
+    """The weight of each of an image's patterns. `idf` holds one value for every pattern id."""
     frequencies = patterns.counts / max(int(patterns.counts.sum()), 1)
     return (frequencies * idf[patterns.ids]).astype(np.float32)
 
 
 def peculiar(weights: np.ndarray, cut: float) -> np.ndarray:
-    """Which patterns lie on the steep, left-hand part of an image's TF-IDF curve."""
+    """Which patterns lie on the steep, left-hand part of an image's TF-IDF curve.
+
+    `cut` is the paper's t, from 0 to 1. The result is positions in `weights`.
+    """
     return np.flatnonzero(weights > cut * weights.max(initial=0))
 
 
@@ -34,11 +36,13 @@ class Terms:
     """The three parts of the similarity between a query and each image."""
 
     length_ratio: np.ndarray
-    """R_L"""
+    """R_L: the shorter list of kept patterns, over the longer."""
     shared_ratio: np.ndarray
-    """R_S"""
+    """R_S: the patterns that both keep, over the longer list."""
     distance: np.ndarray
-    """D, which is 1 where no pattern is shared."""
+    """D: the mean difference in weight over the shared patterns; 1 where none is shared."""
+    kept: int
+    """How many patterns the query keeps."""
 
     def at(self, row: int) -> tuple[float, float, float]:
         return (
@@ -58,61 +62,10 @@ class Formula:
 FORMULAS = {
     "product": Formula(
         N_("R_L × R_S × (1 − D)"),
-        lambda t: t.length_ratio * t.shared_ratio * (1 - t.distance),
+        lambda terms: terms.length_ratio * terms.shared_ratio * (1 - terms.distance),
     ),
     "printed": Formula(
         N_("As printed: 1 − (1 − R_L × R_S) × D"),
-        lambda t: 1 - (1 - t.length_ratio * t.shared_ratio) * t.distance,
+        lambda terms: 1 - (1 - terms.length_ratio * terms.shared_ratio) * terms.distance,
     ),
 }
-
-
-@dataclass(frozen=True)
-class PatternIndex:
-    """For each pattern, the images that keep it: a query touches only what it shares."""
-
-    idf: np.ndarray
-    cut: float
-    lengths: np.ndarray
-    """How many patterns each image keeps."""
-    starts: np.ndarray
-    """Where each pattern's run begins in `rows` and `weights`."""
-    rows: np.ndarray
-    weights: np.ndarray
-    largest: float
-
-    @classmethod
-    def build(cls, images: Iterable[Patterns], idf: np.ndarray, cut: float) -> Self:
-        # Typed arrays grow in place, with no second copy and no long call that holds the GIL.
-        ids, weights, kept_counts = array("H"), array("f"), array("i")
-        for patterns in images:
-            all_weights = tfidf(patterns, idf)
-            kept = peculiar(all_weights, cut)
-            ids.frombytes(patterns.ids[kept].tobytes())
-            weights.frombytes(all_weights[kept].tobytes())
-            kept_counts.append(len(kept))
-        flat_ids, flat_weights, lengths = map(np.asarray, (ids, weights, kept_counts))
-        order = np.argsort(flat_ids, kind="stable")
-        starts = np.searchsorted(flat_ids[order], np.arange(PATTERN_COUNT + 1, dtype=np.uint16))
-        rows = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[order]
-        largest = float(flat_weights.max(initial=0))
-        return cls(idf, cut, lengths.astype(np.float32), starts, rows, flat_weights[order], largest)
-
-    def compare(self, query: Patterns) -> Terms:
-        weights = tfidf(query, self.idf)
-        kept = peculiar(weights, self.cut)
-        # One scatter gathers both sums: the real part counts, the imaginary part adds differences.
-        sums = np.zeros(len(self.lengths), np.complex64)
-        for pattern, weight in zip(query.ids[kept].tolist(), weights[kept], strict=True):
-            run = slice(self.starts[pattern], self.starts[pattern + 1])
-            terms = np.ones(run.stop - run.start, np.complex64)
-            np.abs(self.weights[run] - weight, out=terms.imag)
-            np.add.at(sums, self.rows[run], terms)
-        shared, differences = sums.real, sums.imag
-        longer = np.maximum(self.lengths, max(len(kept), 1))
-        distance = differences / (np.maximum(shared, 1) * (self.largest or 1))
-        return Terms(
-            np.minimum(self.lengths, len(kept)) / longer,
-            shared / longer,
-            np.where(shared > 0, np.minimum(distance, 1), 1),
-        )
