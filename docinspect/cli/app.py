@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from docinspect.cli import (
+    alphabets,
     assess,
+    books,
     calibrate,
     demo,
     evaluate,
@@ -26,7 +28,7 @@ _SUMMARIES: dict[Callable[..., None], str] = {
     window.window: tr("Open the window, on these images, folders, collection or batch."),
     demo.demo: tr("Draw sample initials and photos, run both jobs on them, and open the window."),
     index.index: tr(
-        "Add images to a collection, which is made if need be. Unchanged files cost nothing."
+        "Add initials, or those of whole books, to a collection, which is made if need be."
     ),
     fetch.fetch: tr("Download a library’s digitised book over IIIF. Run it again to resume."),
     search.search: tr("Rank a collection against images."),
@@ -42,6 +44,8 @@ _SUMMARIES: dict[Callable[..., None], str] = {
     repeats.repeats: tr(
         "Find the woodblocks that a collection holds more than once, save them, and list them."
     ),
+    books.books: tr("List the books, each with the others that share its woodblocks."),
+    alphabets.alphabets: tr("List the alphabets: yours, and those that we propose."),
     assess.assess: tr("Say which photos of documents will fail OCR, and why."),
     calibrate.calibrate: tr("Fit a profile to your own photos and OCR."),
 }

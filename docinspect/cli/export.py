@@ -29,12 +29,14 @@ def export(
 
     from docinspect.cli.filters import passing
     from docinspect.engine.io.files import checked_suffix, is_folder
+    from docinspect.engine.io.outputs import check_target
     from docinspect.engine.lettrines.collection.collection import Collection
     from docinspect.engine.lettrines.exchange.label_tables import write_catalogue
     from docinspect.engine.lettrines.exchange.plates import write_images, write_plate
 
     with working("Exporting") as job, Collection(store, write=False, job=job) as collection:
         rows = np.flatnonzero(passing(collection.catalogue, where))
+        check_target(out, collection.catalogue.source_paths())
         reduced = 0
         if is_folder(out) or not out.suffix:
             reduced = write_images(out, collection, rows, job)

@@ -6,6 +6,7 @@ import numpy as np
 import typer
 
 from docinspect.cli.terminal import one_of
+from docinspect.engine.i18n import tr
 from docinspect.engine.io.tables import folded
 from docinspect.engine.lettrines.collection.catalogue import Catalogue
 from docinspect.engine.lettrines.search.facets import Facet, Filter, narrow
@@ -21,7 +22,7 @@ def passing(catalogue: Catalogue, conditions: Sequence[str] | None) -> np.ndarra
     for condition in conditions:
         typed, equals, value = condition.partition("=")
         if not equals:
-            raise typer.BadParameter("Write it as COLUMN=VALUE.", param_hint="--where")
+            raise typer.BadParameter(tr("Write it as COLUMN=VALUE."), param_hint="--where")
         name = one_of(typed, [each for each in catalogue.columns if each != "notes"], "--where")
         texts = (suggestions.shown if name == "style" else catalogue.column(name)).texts
         spellings = {value, *(text for text in texts if folded(text) == folded(value.strip()))}

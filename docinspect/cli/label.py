@@ -6,13 +6,18 @@ from typing import Annotated
 import typer
 
 from docinspect.cli.terminal import UNREADABLE, Store, complain, say
+from docinspect.engine.i18n import tr, tr_count
 
 
 def label(
     table: Annotated[
         Path,
         typer.Argument(
-            metavar="TABLE", help="CSV or XLSX: file, then style, letter, book or any others."
+            metavar="TABLE",
+            help=tr(
+                "CSV or XLSX: file, then style, letter, book or any others. "
+                "With book and no file, it describes books."
+            ),
         ),
     ],
     store: Store,
@@ -22,8 +27,25 @@ def label(
 
     with Collection(store) as collection:
         found = import_labels(collection, table)
+    for sentence in found.left_out:
+        complain(sentence)
     for row in found.unused:
-        complain(f"Line {row.line}, {row.file}: {row.cause}.")
-    say(f"{found.matched} matched, {len(found.unused)} not used; {found.replaced} labels replaced.")
+        complain(tr("Line {line}, {name}: {cause}.", line=row.line, name=row.file, cause=row.cause))
+    say(
+        tr(
+            "{matched} matched, {unused} not used; {replaced} labels replaced.",
+            matched=found.matched,
+            unused=len(found.unused),
+            replaced=found.replaced,
+        )
+    )
+    if found.books > found.matched:
+        say(
+            tr_count(
+                "{n} book has no lettrine yet. Its record is kept.",
+                "{n} books have no lettrine yet. Their records are kept.",
+                found.books - found.matched,
+            )
+        )
     if found.unused:
         raise typer.Exit(UNREADABLE)

@@ -1,23 +1,25 @@
 """`docinspect repeats`"""
 
 from docinspect.cli.terminal import AsJson, Store, say, say_json, working
+from docinspect.engine.i18n import tr
 
 
 def repeats(store: Store, as_json: AsJson = False) -> None:
     from docinspect.engine.lettrines.collection.collection import Collection
-    from docinspect.engine.lettrines.search.repeats import find_repeats, repeated_blocks
+    from docinspect.engine.lettrines.records.block_search import update_blocks
+    from docinspect.engine.lettrines.records.blocks import block_title, repeated_blocks
 
-    with working("Finding repeated blocks") as job, Collection(store, job=job) as collection:
-        find_repeats(collection, job)
+    with working(tr("Finding repeated blocks")) as job, Collection(store, job=job) as collection:
+        update_blocks(collection, job)
     catalogue = collection.catalogue
-    blocks, sources = repeated_blocks(catalogue), catalogue.sources
+    blocks, years = repeated_blocks(catalogue), catalogue.column("year")
     for number, rows in blocks.items():
-        paths = [f"{sources.path(row)}{sources.fragment(row)}" for row in rows]
+        addresses = list(map(catalogue.sources.address, rows))
         if as_json:
-            say_json({"block": number, "impressions": paths})
+            say_json({"block": number, "impressions": addresses})
         else:
-            say(f"Block {number}")
-            for row, path in zip(rows, paths, strict=True):
-                say(f"  {catalogue.column('year')[row]:4}  {path}")
+            say(block_title(catalogue, number))
+            for row, address in zip(rows, addresses, strict=True):
+                say(f"  {years[row]:4}  {address}")
     if not blocks and not as_json:
-        say("No block is repeated.")
+        say(tr("No block is repeated."))

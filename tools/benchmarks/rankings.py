@@ -6,7 +6,6 @@ The shipped heads learnt from these images' labels, so the figures for style and
 
 import argparse
 from collections.abc import Callable, Sequence
-from itertools import combinations
 from pathlib import Path
 
 import cv2
@@ -22,7 +21,7 @@ from docinspect.engine.io.images import (
     to_grey,
 )
 from docinspect.engine.lettrines.blocks.alignment import impression, match
-from docinspect.engine.lettrines.blocks.matching import find_block, group_blocks
+from docinspect.engine.lettrines.blocks.matching import find_block
 from docinspect.engine.lettrines.evaluation.metrics import retrieval, same
 from docinspect.engine.lettrines.features.extract import analyse
 from tools.benchmarks.figures import print_rankings
@@ -133,11 +132,6 @@ def measure_shipped(corpus: Corpus) -> None:
     drawn = np.random.default_rng(0).permutation(unrelated)[:_RANDOM_PAIRS]
     print_verdicts("unrelated pairs at random", drawn.tolist())
     print_verdicts("all pairs of plain letters", unrelated[plain].tolist())
-    grouped = [pair for rows in group_blocks(blocks, thumbnails) for pair in combinations(rows, 2)]
-    wrong = [corpus.style[a].item() for a, b in grouped if not twins[a, b]]
-    print(
-        f"grouping joins {len(grouped) - len(wrong)} twin pairs, and others in the styles {wrong}"
-    )
 
 
 def main() -> None:

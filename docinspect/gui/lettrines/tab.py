@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QMenu
 
 from docinspect.engine.i18n import tr
 from docinspect.engine.io.files import is_folder
+from docinspect.engine.io.page_ref import PageRef
 from docinspect.engine.lettrines.collection.catalogue import Catalogue
 from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.features.extract import WHOLE, RelativeBox
-from docinspect.engine.lettrines.search.repeats import find_repeats
+from docinspect.engine.lettrines.records.block_search import update_blocks
 from docinspect.engine.workers import Job
 from docinspect.gui.lettrines.actions.collection import SUFFIX, CollectionActions
 from docinspect.gui.lettrines.actions.import_export import ImportExportActions
@@ -298,7 +299,9 @@ class LettrinesTab(Tab):
             self.runner.request_latest(
                 "cuts",
                 lambda job: [
-                    box for box in view.catalogue.sources.lettrines_of(cutter.path) if box != WHOLE
+                    box
+                    for box in view.catalogue.sources.lettrines_of(PageRef(cutter.path))
+                    if box != WHOLE
                 ],
                 cutter.while_here(cutter.show_cuts),
             )
@@ -317,7 +320,7 @@ class LettrinesTab(Tab):
             self.document.visit(Query())
             self.document.change_request(order="block")
 
-        self.document.run(tr("Finding repeated blocks"), find_repeats, show)
+        self.document.run(tr("Finding repeated blocks"), update_blocks, show)
 
     def _recognise(self) -> None:
         from docinspect.gui.lettrines.screens.evaluation import EvaluationScreen

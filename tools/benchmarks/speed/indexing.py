@@ -8,7 +8,7 @@ import cv2
 import docinspect
 from docinspect.engine.io import images
 from docinspect.engine.lettrines.exchange.plates import write_plate
-from docinspect.engine.lettrines.search.repeats import find_repeats
+from docinspect.engine.lettrines.records.block_search import update_blocks
 from tools.benchmarks.speed.inputs import Inputs
 from tools.benchmarks.speed.timing import command, say, seconds
 
@@ -44,7 +44,9 @@ def measure(inputs: Inputs) -> None:
     )
     say("`search` in them, by the command line", command("search", initials[0], "--store", store))
     with docinspect.Collection(store) as collection:
-        say(f"Finding the repeated blocks among {count}", seconds(lambda: find_repeats(collection)))
+        say(
+            f"Finding the repeated blocks among {count}", seconds(lambda: update_blocks(collection))
+        )
         say(
             "A PDF plate of 100",
             seconds(lambda: write_plate(inputs.fresh("plate.pdf"), collection, range(100), "")),

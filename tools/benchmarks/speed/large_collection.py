@@ -10,8 +10,8 @@ import numpy as np
 
 import docinspect
 from docinspect.engine.io.files import content_hash, stamp_of
-from docinspect.engine.lettrines.collection.catalogue import Folder
 from docinspect.engine.lettrines.collection.edits import Edit, apply
+from docinspect.engine.lettrines.collection.sources import Folder
 from docinspect.engine.lettrines.features.descriptors import Descriptors
 from docinspect.engine.lettrines.features.extract import WHOLE, Lettrine, read_lettrine
 from docinspect.engine.lettrines.search.rankings import RANKINGS

@@ -1,7 +1,6 @@
 """Find other impressions of a woodblock: shortlist by descriptor, then verify by alignment."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -26,7 +25,6 @@ _SHARES = (1, 0.7, 0.5)  # of its block's side, that a query may show
 _SHORTLIST = 40
 _LONGEST_SHORTLIST = 1000
 _NEGATIVES = 10  # rows verified against the query's negative
-_NEIGHBOURS = 5
 _CHUNK = 2048
 
 
@@ -73,34 +71,6 @@ def find_block(
     return scores, verified
 
 
-def group_blocks(
-    blocks: np.ndarray, thumbnails: Thumbnails, job: Job | None = None
-) -> list[list[int]]:
-    """Return the rows of each block that was printed more than once, largest group first."""
-    from scipy.cluster.hierarchy import DisjointSet
-
-    job = job or Job()
-    candidates: dict[int, set[int]] = {}
-    for pair in _neighbours(blocks, job):
-        candidates.setdefault(min(pair), set()).add(max(pair))
-
-    @lru_cache(512)
-    def read(row: int) -> Impression:
-        return impression(thumbnails([row])[0])
-
-    def twins(row: int) -> list[int]:
-        alignments = {other: match(read(row), read(other)) for other in candidates[row]}
-        return [other for other, found in alignments.items() if found and found.same_block]
-
-    rows = sorted(candidates)
-    groups = DisjointSet(range(len(blocks)))
-    for row, others in zip(rows, parallel_map(twins, rows, job), strict=True):
-        for other in others:
-            groups.merge(row, other)
-    repeated = (sorted(group) for group in groups.subsets() if len(group) > 1)
-    return sorted(repeated, key=lambda group: (-len(group), group))
-
-
 def _likeness(query: Grey, blocks: np.ndarray, shares: Sequence[float]) -> np.ndarray:
     """Each row's best likeness, from 0 to 1, to the query in any turn and at any of `shares`."""
     probes = np.stack(
@@ -115,14 +85,3 @@ def _likeness(query: Grey, blocks: np.ndarray, shares: Sequence[float]) -> np.nd
         chunk = slice(start, start + _CHUNK)
         likeness[chunk] = (probes @ blocks[chunk].astype(np.float32).T).max(axis=0)
     return np.clip((1 + likeness) / 2, 0, 1)
-
-
-def _neighbours(blocks: np.ndarray, job: Job) -> Iterator[tuple[int, int]]:
-    """Pair each row with those most like it."""
-    blocks = blocks.astype(np.float32)
-    count = min(_NEIGHBOURS + 1, len(blocks))
-    for start in range(0, len(blocks), 256):
-        job.report(start, len(blocks))
-        for row, likeness in enumerate(blocks[start : start + 256] @ blocks.T, start):
-            nearest = np.argpartition(likeness, -count)[-count:].tolist()
-            yield from ((row, other) for other in nearest if other != row)

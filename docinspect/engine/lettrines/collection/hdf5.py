@@ -1,57 +1,76 @@
 """The one module that knows HDF5: named, growing columns in a crash-safe file."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import h5py
 import numpy as np
 
-from docinspect.engine.errors import FileError, as_file_error, damaged, newer_version
+from docinspect.engine.errors import FileError, as_file_error, damaged
 from docinspect.engine.i18n import tr
-from docinspect.engine.io.files import atomic_write
+from docinspect.engine.io.files import atomic_write, retrying
+from docinspect.engine.io.upgrades import latest_version, upgrade
 from docinspect.engine.lettrines.collection import journal
 
 FORMAT = "docinspect collection"
-VERSION = 1
 
 _LIBVER = ("v110", "v110")  # the first layout with checksums on all of its own records
 _CHUNK_BYTES = 32_768
 _HDF5_FAULTS = (OSError, KeyError, RuntimeError, ValueError, TypeError, OverflowError, IndexError)
 
 
-class Columns:
-    """The store's datasets, for the length of one transaction."""
+@contextmanager
+def as_damage(path: Path) -> Iterator[None]:
+    """Blame the file for what fails in this block, which must hold no logic of a caller's."""
+    try:
+        yield
+    except _HDF5_FAULTS as error:
+        raise damaged(path) from error
 
-    def __init__(self, file: h5py.File) -> None:
+
+class Columns:
+    """The store's datasets, for the length of one transaction.
+
+    What HDF5 cannot read is damage. Wrong values to write are our own fault, and raise as such.
+    """
+
+    def __init__(self, path: Path, file: h5py.File) -> None:
+        self._path = path
         self._file = file
         self._opened: dict[str, h5py.Dataset] = {}
 
     def length(self, name: str) -> int:
-        return len(self._dataset(name)) if name in self._opened or name in self._file else 0
+        with as_damage(self._path):
+            return len(self._dataset(name)) if name in self._opened or name in self._file else 0
 
     def names(self, group: str) -> list[str]:
-        return list(self._file.get(group, ()))
+        with as_damage(self._path):
+            return list(self._file.get(group, ()))
 
     def read(self, name: str, start: int = 0, stop: int | None = None) -> np.ndarray:
-        return self._dataset(name)[start:stop]
+        with as_damage(self._path):
+            return self._dataset(name)[start:stop]
 
     def texts(self, name: str) -> list[str]:
         content = self.read(name).tobytes() if self.length(name) else b""
         return content.decode(errors="surrogateescape").split("\0")[:-1]
 
-    def append_texts(self, name: str, texts: Iterable[str]) -> None:
-        """Each ends with a zero byte. HDF5's own strings cannot be given a checksum."""
-        content = "".join(text.replace("\0", "") + "\0" for text in texts).encode(
-            errors="surrogateescape"
-        )
-        self.append(name, np.frombuffer(content, np.uint8))
+    def append_texts(self, name: str, texts: Iterable[str]) -> np.ndarray:
+        """Add texts, each ending with a zero byte, and return where each starts.
+
+        HDF5's own strings cannot be given a checksum.
+        """
+        joined = "".join(text.replace("\0", "") + "\0" for text in texts)
+        content = np.frombuffer(joined.encode(errors="surrogateescape"), np.uint8)
+        start = self.append(name, content)
+        return start + np.append(0, np.flatnonzero(content == 0) + 1)[:-1]
 
     def append(self, name: str, values: np.ndarray, *, compress: bool = False) -> int:
         """Add values at a column's end, and return where they start."""
         start = self.length(name)
-        self._grown(name, values, start + len(values), compress)[start:] = values
+        self._write(self._grown(name, values, start + len(values), compress), start, values)
         return start
 
     def put(self, name: str, rows: np.ndarray, values: np.ndarray) -> None:
@@ -65,12 +84,25 @@ class Columns:
             if len(run) == stop - start:
                 block = values[run]
             else:
-                block = dataset[start:stop]
+                block = self.read(name, start, stop)
                 block[rows[run] - start] = values[run]
-            dataset[start:stop] = block
+            self._write(dataset, start, block)
+
+    def rename(self, old: str, new: str) -> None:
+        with as_damage(self._path):
+            self._file.move(old, new)
+        self._opened.clear()
 
     def delete(self, name: str) -> None:
-        del self._file[name]
+        with as_damage(self._path):
+            del self._file[name]
+        self._opened.clear()
+
+    def _write(self, dataset: h5py.Dataset, start: int, values: np.ndarray) -> None:
+        try:
+            dataset[start : start + len(values)] = values
+        except OSError as error:  # a chunk that it had to read first fails its checksum
+            raise damaged(self._path) from error
 
     def _dataset(self, name: str) -> h5py.Dataset:
         if name not in self._opened:
@@ -83,7 +115,9 @@ class Columns:
     def _grown(
         self, name: str, like: np.ndarray, length: int, compress: bool = False
     ) -> h5py.Dataset:
-        if name not in self._opened and name not in self._file:
+        with as_damage(self._path):
+            is_new = name not in self._opened and name not in self._file
+        if is_new:
             row = like.shape[1:]
             self._file.create_dataset(
                 name,
@@ -94,39 +128,65 @@ class Columns:
                 fletcher32=True,
                 **({"shuffle": True, "compression": 1} if compress else {}),
             )
-        dataset = self._dataset(name)
-        if len(dataset) < length:
-            dataset.resize(length, axis=0)
+        with as_damage(self._path):
+            dataset = self._dataset(name)
+            if len(dataset) < length:
+                dataset.resize(length, axis=0)
         return dataset
 
 
 class Store:
-    """An `.h5` file. It is open only during a transaction, so others can read it in between."""
+    """An `.h5` file. It is open only during a transaction, so others can read it in between.
 
-    def __init__(self, path: Path) -> None:
+    `steps` upgrade the older formats. Whichever way it is opened, its columns are of the latest.
+    """
+
+    def __init__(self, path: Path, steps: Sequence[Callable[[Columns], None]]) -> None:
         self.path = path
+        self._steps = steps
         self._turn = threading.RLock()
 
     def create(self) -> None:
         with as_file_error(self.path):
-            journal.journal_of(self.path).unlink(missing_ok=True)
+            retrying(lambda: journal.journal_of(self.path).unlink(missing_ok=True))
         with atomic_write(self.path) as file, h5py.File(file, "w", libver=_LIBVER) as h5:
-            h5.attrs.update(format=np.bytes_(FORMAT), version=VERSION)
+            h5.attrs.update(format=np.bytes_(FORMAT), version=latest_version(self._steps))
 
     def recover(self) -> None:
         """Undo on the disk what a crash left half done, so that plain h5py can read it too."""
         with self._turn, as_file_error(self.path):
             journal.recover(self.path)
 
-    @contextmanager
-    def reading(self) -> Iterator[Columns]:
+    def is_old(self) -> bool:
         with (
             self._turn,
             as_file_error(self.path),
-            journal.reading(self.path) as draft,
-            self._columns(draft, "r") as columns,
+            journal.reading(self.path) as overlay,
+            self._opened(overlay, "r") as (_, version),
         ):
-            yield columns
+            return version < latest_version(self._steps)
+
+    @contextmanager
+    def reading(self) -> Iterator[Columns]:
+        """An old file is upgraded in memory, and stays as it is on the disk."""
+        with self._turn, as_file_error(self.path), journal.reading(self.path) as overlay:
+            with self._opened(overlay, "r") as (file, version):
+                if version == latest_version(self._steps):
+                    yield Columns(self.path, file)
+                    return
+            with self._upgraded(overlay) as columns:
+                yield columns
+
+    @contextmanager
+    def reading_pictures(self) -> Iterator[Columns]:
+        """For thumbnails and patterns alone, which every format keeps in the same place."""
+        with (
+            self._turn,
+            as_file_error(self.path),
+            journal.reading(self.path) as overlay,
+            self._opened(overlay, "r") as (file, _),
+        ):
+            yield Columns(self.path, file)
 
     @contextmanager
     def writing(self) -> Iterator[Columns]:
@@ -134,24 +194,34 @@ class Store:
         with (
             self._turn,
             as_file_error(self.path),
-            journal.writing(self.path) as draft,
-            self._columns(draft, "r+") as columns,
+            journal.writing(self.path) as overlay,
+            self._upgraded(overlay) as columns,
         ):
             yield columns
 
     @contextmanager
-    def _columns(self, draft: journal.PageOverlay, mode: str) -> Iterator[Columns]:
-        if draft.read(8) != b"\x89HDF\r\n\x1a\n":
+    def _upgraded(self, overlay: journal.PageOverlay) -> Iterator[Columns]:
+        with self._opened(overlay, "r+") as (file, version):
+            columns = Columns(self.path, file)
+            if version != latest_version(self._steps):
+                upgrade(self.path, columns, version, self._steps)
+                file.attrs["version"] = latest_version(self._steps)
+            yield columns
+
+    @contextmanager
+    def _opened(self, overlay: journal.PageOverlay, mode: str) -> Iterator[tuple[h5py.File, int]]:
+        """The file, and the version of its format."""
+        overlay.seek(0)
+        if overlay.read(8) != b"\x89HDF\r\n\x1a\n":
             raise self._foreign()
-        try:
-            with h5py.File(draft, mode, libver=_LIBVER) as file:
+        with as_damage(self.path):
+            file = h5py.File(overlay, mode, libver=_LIBVER)
+        with file:
+            with as_damage(self.path):
                 if not np.array_equal(file.attrs.get("format"), FORMAT.encode()):
                     raise self._foreign()
-                if file.attrs["version"] > VERSION:
-                    raise newer_version(self.path)
-                yield Columns(file)
-        except _HDF5_FAULTS as error:
-            raise damaged(self.path) from error
+                version = int(file.attrs["version"])
+            yield file, version
 
     def _foreign(self) -> FileError:
         cause = tr("the file is not a docinspect collection")

@@ -12,9 +12,10 @@ from docinspect.engine.i18n import tr
 from docinspect.engine.io import images
 from docinspect.engine.io.files import add_file, atomic_write, checked_suffix
 from docinspect.engine.io.html import write_html
-from docinspect.engine.lettrines.collection.catalogue import Catalogue, Rows
+from docinspect.engine.lettrines.collection.catalogue import Catalogue
 from docinspect.engine.lettrines.collection.collection import Collection
-from docinspect.engine.lettrines.search.repeats import block_numbers
+from docinspect.engine.lettrines.collection.column import Rows
+from docinspect.engine.lettrines.records.blocks import block_numbers
 from docinspect.engine.lettrines.styles.suggestions import style_title
 from docinspect.engine.workers import Job, parallel_map
 

@@ -26,7 +26,7 @@ class Descriptors:
     look: np.ndarray
     block: np.ndarray
     """Changes little when a block is worn, turned or seen in part."""
-    chances: np.ndarray
+    probabilities: np.ndarray
     """The probability of each of `STYLES`."""
 
 
@@ -44,11 +44,13 @@ class Heads:
             features @ head[:-1] + head[-1] for head in (self.style, self.look, self.block)
         )
         odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-        chances = odds / odds.sum(axis=-1, keepdims=True)
+        probabilities = odds / odds.sum(axis=-1, keepdims=True)
         # Two images score their chance of sharing a style. Where that is in doubt, look decides.
-        doubt = np.sqrt(np.maximum(1 - (chances * chances).sum(axis=-1, keepdims=True), 1e-3))
-        style = np.concatenate([chances, doubt * unit(look[..., :_LOOK_IN_STYLE])], axis=-1)
-        return Descriptors(unit(style), unit(look), unit(block), chances)
+        doubt = np.sqrt(
+            np.maximum(1 - (probabilities * probabilities).sum(axis=-1, keepdims=True), 1e-3)
+        )
+        style = np.concatenate([probabilities, doubt * unit(look[..., :_LOOK_IN_STYLE])], axis=-1)
+        return Descriptors(unit(style), unit(look), unit(block), probabilities)
 
 
 def describe(thumbnail: Grey, side: int = FRAME) -> Descriptors:

@@ -1,167 +1,130 @@
-"""What is on the disk now, and which of it a collection already knows, by name or by content."""
+"""What is on the disk now, and which of it a collection already knows."""
 
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+
 from docinspect.engine.errors import FileError, system_error
-from docinspect.engine.io import folders
-from docinspect.engine.io.files import Stamp, content_hash, is_folder, stamp_of
-from docinspect.engine.lettrines.collection.catalogue import Sources
+from docinspect.engine.io import folders, locks
+from docinspect.engine.io.files import is_folder, stamp_of
+from docinspect.engine.io.identity import FoundFile, KnownFile, has_left, match_files
+from docinspect.engine.io.page_ref import PageRef
+from docinspect.engine.lettrines.collection.catalogue import Catalogue
 from docinspect.engine.lettrines.features.extract import RelativeBox
-from docinspect.engine.lettrines.indexing.layouts import match_layouts
-from docinspect.engine.workers import Job, parallel_map
-
-_TAIL_LENGTHS = (4, 3, 2, 1, 0)  # twins by content are told apart by how their paths end
+from docinspect.engine.lettrines.indexing.layouts import layouts_beside, match_layouts
+from docinspect.engine.workers import Job
 
 
 @dataclass(slots=True)
-class IndexedFile:
-    """A file as it was when its rows were indexed."""
+class KnownPage:
+    """What a collection holds of one page, as its file once was."""
 
-    path: str
-    hash: bytes
-    stamp: Stamp
-    missing: bool
-    rows: list[int]
+    file: KnownFile
+    number: int
+    rows: list[int] = field(default_factory=list)
+    """Its lettrines, the removed ones too."""
+    page_row: int | None = None
+    """Its row in the table of pages, if it has one."""
 
 
-@dataclass(slots=True)
-class ScannedFile:
-    """A file as it is."""
+class KnownFiles:
+    """Every version of a file that a collection has read. `rows` are each one's lettrines."""
 
-    path: str
-    stamp: Stamp
-    zones: tuple[RelativeBox, ...] | None = None
-    """None if it has no layout file."""
-    known: IndexedFile | None = None
-    changed: bool = False
-    """Whether its content is other than what is known."""
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self.page_rows: dict[KnownFile, list[int]] = {}
+        self.at_path: dict[str, list[KnownFile]] = defaultdict(list)
+        sources, pages = catalogue.sources, catalogue.pages
+        stored = np.flatnonzero(~sources.records["staged"]), np.arange(len(pages))
+        for table, rows in zip((sources, pages), stored, strict=True):
+            names = ("hash", "bytes", "modified", "missing")
+            values = (table.records[name][rows].tolist() for name in names)
+            for row, hashed, size, modified, missing in zip(rows.tolist(), *values, strict=True):
+                file = self._version(table.full_paths[row], (size, modified), hashed, missing)
+                (file.rows if table is sources else self.page_rows.setdefault(file, [])).append(row)
+        self.all = [file for versions in self.at_path.values() for file in versions]
+
+    def pages_of(self, file: KnownFile | None) -> dict[int, KnownPage]:
+        """By page number."""
+        pages: dict[int, KnownPage] = {}
+        if file:
+            numbers = self._catalogue.sources.records["page"][file.rows].tolist()
+            for row, number in zip(file.rows, numbers, strict=True):
+                pages.setdefault(number, KnownPage(file, number)).rows.append(row)
+            page_rows = self.page_rows.get(file, [])
+            numbers = self._catalogue.pages.records["page"][page_rows].tolist()
+            for row, number in zip(page_rows, numbers, strict=True):
+                pages.setdefault(number, KnownPage(file, number)).page_row = row
+        return pages
+
+    def _version(self, path: str, stamp: tuple[int, int], hashed: bytes, lost: bool) -> KnownFile:
+        for file in self.at_path[path]:
+            if file.hash == hashed:
+                file.missing |= lost
+                return file
+        self.at_path[path].append(file := KnownFile(path, stamp, hashed, lost))
+        return file
 
 
 @dataclass
 class FileScan:
-    found: list[ScannedFile] = field(default_factory=list)
-    lost: list[IndexedFile] = field(default_factory=list)
+    known: KnownFiles
+    found: list[FoundFile] = field(default_factory=list)
+    lost: list[KnownFile] = field(default_factory=list)
+    """Known files that belong in the places that were looked at, and are not there."""
+    elsewhere: list[KnownFile] = field(default_factory=list)
+    """Known files that were not looked for."""
+    zones: dict[PageRef, tuple[RelativeBox, ...]] = field(default_factory=dict)
     problems: list[FileError] = field(default_factory=list)
+    passed_over: list[Path] = field(default_factory=list)
 
 
-def scan_files(sources: Sources, paths: Sequence[Path], job: Job) -> FileScan:
+def scan_files(catalogue: Catalogue, paths: Sequence[Path], job: Job) -> FileScan:
     """Look at these folders and files. Nothing is decoded, and only doubtful files are read."""
-    result = FileScan()
-    found = _look(paths, result.problems, job)
-    result.found = list(found.values())
-    doubtful = []
-    for known in _known_files(sources):
-        job.check()
-        file = found.get(known.path)
-        if file and not file.known and file.stamp == known.stamp:
-            file.known = known
-        else:
-            doubtful.append(known)
-    doubtful = _match_by_content(
-        [file for file in result.found if not file.known], doubtful, found, job
-    )
+    scan = FileScan(KnownFiles(catalogue))
+    found = _look(paths, scan, job)
+    scan.found = list(found.values())
     named = set(map(str, paths))
     below = tuple(path.rstrip(os.sep) + os.sep for path in named if path not in found)
-    for known in doubtful:
-        file = found.get(known.path)
-        if file and not file.known and not known.missing:  # a lost file's name may go to a stranger
-            file.known, file.changed = known, True
-        elif file or ((known.path in named or known.path.startswith(below)) and _is_gone(known)):
-            result.lost.append(known)
-    return result
+    for known in match_files(scan.known.all, scan.found, job):
+        job.check()
+        is_expected = known.path in named or known.path.startswith(below)
+        is_lost = known.path in found or (is_expected and has_left(known))
+        (scan.lost if is_lost else scan.elsewhere).append(known)
+    return scan
 
 
-def _look(paths: Sequence[Path], problems: list[FileError], job: Job) -> dict[str, ScannedFile]:
+def _look(paths: Sequence[Path], scan: FileScan, job: Job) -> dict[str, FoundFile]:
     files: list[Path | os.DirEntry[str]] = []
     layouts: list[Path] = []
     for path in paths:
         if not is_folder(path):
-            files.append(path)
-            layouts += filter(os.path.isfile, [path.with_suffix(".xml")])
+            if not locks.is_open_here(path):
+                files.append(path)
+                layouts += layouts_beside(path)
             continue
         for entry in folders.walk(path, job):
             if isinstance(entry, FileError):
-                problems.append(entry)
+                scan.problems.append(entry)
             elif folders.suffix(entry.name) == ".xml":
                 layouts.append(Path(entry))
-            elif folders.is_image(entry):
+            elif folders.is_image(entry, pdf=True):
                 files.append(entry)
+            else:
+                scan.passed_over.append(Path(entry))
     found = {}
     for file in files:
         job.check()
         try:
-            found[os.fspath(file)] = ScannedFile(os.fspath(file), stamp_of(file))
+            found[os.fspath(file)] = FoundFile(os.fspath(file), stamp_of(file))
         except OSError as error:
-            problems.append(system_error(Path(file), error))
-    matched = match_layouts(layouts, map(Path, found), job)
-    problems += matched.problems
-    for page, zones in matched.zones.items():
-        if page.page == 1:
-            found[str(page.path)].zones = zones
+            scan.problems.append(system_error(Path(file), error))
+    matched = match_layouts(dict.fromkeys(layouts), map(Path, found), job)
+    scan.problems += matched.problems
+    scan.zones = matched.zones
+    scan.passed_over = list(dict.fromkeys(scan.passed_over))
     return found
-
-
-def _known_files(sources: Sources) -> list[IndexedFile]:
-    """Those not marked missing come first, as they have the better claim to their path."""
-    files: dict[tuple[str, bytes], IndexedFile] = {}
-    hashes, sizes, times, missing = (
-        sources.records[name].tolist() for name in ("hash", "bytes", "modified", "missing")
-    )
-    for row in sorted(range(len(sources)), key=missing.__getitem__):
-        key = sources.full_paths[row], hashes[row]
-        if key in files:
-            files[key].rows.append(row)
-        else:
-            files[key] = IndexedFile(*key, (sizes[row], times[row]), missing[row], [row])
-    return list(files.values())
-
-
-def _match_by_content(
-    files: list[ScannedFile], doubtful: list[IndexedFile], found: dict[str, ScannedFile], job: Job
-) -> list[IndexedFile]:
-    """Recognise touched, renamed and moved files. Return the known files that remain unmatched."""
-    sizes = {known.stamp[0] for known in doubtful}
-    files = [file for file in files if file.stamp[0] in sizes]
-    if not files:
-        return doubtful
-
-    def hashed(file: ScannedFile) -> bytes:
-        with suppress(FileError):  # decoding it will name the fault
-            return content_hash(Path(file.path))
-        return b""
-
-    hash_of = dict(
-        zip((file.path for file in files), list(parallel_map(hashed, files, job)), strict=True)
-    )
-    hashes = set(hash_of.values())
-    free = [
-        known
-        for known in doubtful
-        if known.hash in hashes and (known.path in found or _is_gone(known))
-    ]
-    matched = set()
-    for length in (None, *_TAIL_LENGTHS):
-        waiting = defaultdict(list)
-        for known in reversed(free):
-            if id(known) not in matched:
-                waiting[known.hash, _tail(known.path, length)].append(known)
-        for file in files:
-            if not file.known and (
-                twins := waiting.get((hash_of[file.path], _tail(file.path, length)))
-            ):
-                file.known = twins.pop()
-                matched.add(id(file.known))
-    return [known for known in doubtful if id(known) not in matched]
-
-
-def _tail(path: str, length: int | None) -> tuple[str, ...]:
-    return tuple(reversed(path.split(os.sep)))[:length]  # noqa: PTH206
-
-
-def _is_gone(known: IndexedFile) -> bool:
-    return not os.access(known.path, os.F_OK)

@@ -11,7 +11,8 @@ import numpy as np
 
 from docinspect.engine.i18n import N_
 from docinspect.engine.io.tables import folded
-from docinspect.engine.lettrines.collection.catalogue import Catalogue, Column
+from docinspect.engine.lettrines.collection.catalogue import Catalogue
+from docinspect.engine.lettrines.collection.column import Column
 from docinspect.engine.lettrines.styles.suggestions import Suggestions
 
 
@@ -63,7 +64,7 @@ def narrow(catalogue: Catalogue, suggestions: Suggestions, wanted: Filter) -> Fi
         CONFIRMED: present & confirmed,
         SUGGESTED: present & ~confirmed,
         MISSING: present & sources.records["missing"],
-        REMOVED: ~present,
+        REMOVED: sources.removed,
     }
     masks: dict[Facet, np.ndarray] = {BuiltIn.STATUS: present}
     for facet, chosen in wanted.chosen.items():

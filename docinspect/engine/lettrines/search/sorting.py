@@ -7,13 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from docinspect.engine.i18n import N_, tr
-from docinspect.engine.lettrines.collection.catalogue import (
-    RELATION_TITLES,
-    Catalogue,
-    Relation,
-    Vectors,
-)
-from docinspect.engine.lettrines.search.repeats import repeated_blocks
+from docinspect.engine.lettrines.collection.analysis import Vectors
+from docinspect.engine.lettrines.collection.catalogue import RELATION_TITLES, Catalogue, Relation
+from docinspect.engine.lettrines.records.blocks import repeated_blocks
 from docinspect.engine.lettrines.styles.suggestions import Suggestions, style_title
 
 _CLUSTERED_AT_ONCE = 700

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QMenu
 
 from docinspect.engine.i18n import tr, tr_count
 from docinspect.engine.io import user_dirs
+from docinspect.engine.io.page_ref import PageRef
 from docinspect.engine.lettrines.collection.collection import Collection
-from docinspect.engine.lettrines.collection.edits import Edit
 from docinspect.engine.lettrines.features.extract import RelativeBox
-from docinspect.engine.lettrines.indexing.indexer import IndexReport, add_cut, index, places
+from docinspect.engine.lettrines.indexing.cuts import cutting
+from docinspect.engine.lettrines.indexing.indexer import IndexReport, index, places
 from docinspect.engine.lettrines.zipf.patterns import QUANTISATIONS
 from docinspect.engine.lettrines.zipf.tfidf import FORMULAS
 from docinspect.engine.workers import Job
@@ -83,10 +84,8 @@ class CollectionActions:
             # The cut goes in as removed, so that showing it is an edit, which can be undone.
             self._document.run(
                 tr("Cutting"),
-                lambda collection, job: add_cut(collection, page, box, removed=True),
-                lambda row: self._document.edit(
-                    tr("Add a cut"), lambda _: Edit(removed={row: False})
-                ),
+                lambda collection, job: cutting(collection, PageRef(page), box),
+                lambda edit: self._document.edit(tr("Add a cut"), lambda _: edit),
             )
 
         self._with_collection(page.parent.name, add)

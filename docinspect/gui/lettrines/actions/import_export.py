@@ -83,7 +83,7 @@ class ImportExportActions:
 
         def work(collection: Collection, job: Job) -> Import:
             collection.check_writable()
-            return read_labels(path, collection.catalogue)
+            return read_labels(path, collection)
 
         self._document.run(tr("Reading the table"), work, read)
 

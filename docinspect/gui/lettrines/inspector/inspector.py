@@ -178,7 +178,9 @@ class Inspector(QSplitter):
         if view and example.row is not None and example.row < len(view.catalogue):
             facts.append(size_text(view.catalogue, example.row))
         else:
-            facts.append(suggestion_title(*likeliest_style(example.lettrine.descriptors.chances)))
+            facts.append(
+                suggestion_title(*likeliest_style(example.lettrine.descriptors.probabilities))
+            )
         if not self._shown.is_full:
             facts.append(tr("file missing: thumbnail shown"))
         count = len(self._document.selection)

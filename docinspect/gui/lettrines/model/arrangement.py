@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from docinspect.engine.lettrines.collection.catalogue import Rows
+from docinspect.engine.lettrines.collection.column import Rows
 
 GAP = -1
 """Stands in place of a row where an alphabet lacks some letters."""

@@ -11,8 +11,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QUndoStack
 
 from docinspect.engine.i18n import tr
-from docinspect.engine.lettrines.collection.catalogue import Catalogue, Rows, Settings
+from docinspect.engine.lettrines.collection.catalogue import Catalogue, Settings
 from docinspect.engine.lettrines.collection.collection import Collection
+from docinspect.engine.lettrines.collection.column import Rows
 from docinspect.engine.lettrines.collection.edits import Edit, apply
 from docinspect.engine.lettrines.features.extract import WHOLE, RelativeBox
 from docinspect.engine.lettrines.search.facets import Facet

@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage
 from docinspect.engine.errors import printable
 from docinspect.engine.io import images
 from docinspect.engine.io.images import Pixels
+from docinspect.engine.io.page_ref import PageRef
 from docinspect.engine.lettrines.collection.catalogue import Catalogue
 from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.features.extract import WHOLE, Lettrine, RelativeBox, analyse
@@ -67,7 +68,7 @@ class QueryImage:
         """Return its row, if it is in the collection. This may scan every row."""
         if self.row is not None:
             return self.row
-        return catalogue.sources.lettrines_of(self.path).get(self.box)
+        return catalogue.sources.lettrines_of(PageRef(self.path)).get(self.box)
 
     def pixels(self, collection: Collection | None) -> tuple[Pixels, bool]:
         """See `Collection.pixels`."""

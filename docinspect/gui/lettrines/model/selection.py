@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from docinspect.engine.lettrines.collection.catalogue import Rows
+from docinspect.engine.lettrines.collection.column import Rows
 from docinspect.gui.lettrines.model.arrangement import GAP, Arrangement
 
 

@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from docinspect.engine.io.images import to_grey
 from docinspect.engine.lettrines.blocks.alignment import align
-from docinspect.engine.lettrines.blocks.matching import find_block, group_blocks
-from docinspect.engine.workers import Cancelled, Job
+from docinspect.engine.lettrines.blocks.matching import find_block
 from docinspect.samples.woodcuts import SIDE, Manner, cut_block, print_block
 
 
@@ -85,19 +84,7 @@ def test_a_block_printed_more_often_than_the_shortlist_is_long_is_found_every_ti
     assert len(verified) == 45
 
 
-def test_grouping_joins_the_impressions_of_each_block_and_nothing_else(shelf):
-    names, vectors, thumbnails = shelf
-    groups = [[names[row] for row in group] for group in group_blocks(vectors, thumbnails)]
-    assert sorted(groups) == sorted([name, name] for name in set(names) if names.count(name) == 2)
-
-
 def test_an_empty_collection_has_no_blocks(shelf):
     _, vectors, thumbnails = shelf
     scores, verified = find_block(printed(cut(1)), vectors[:0], thumbnails)
-    assert (len(scores), verified, group_blocks(vectors[:0], thumbnails)) == (0, {}, [])
-
-
-def test_grouping_can_be_cancelled(shelf):
-    job = Job(lambda progress: job.cancel())
-    with pytest.raises(Cancelled):
-        group_blocks(*shelf[1:], job)
+    assert (len(scores), verified) == (0, {})

@@ -73,7 +73,7 @@ def test_a_failed_save_is_not_shown_as_saved(collection, monkeypatch):
 
 def _newer(path):
     with h5py.File(path, "r+") as file:
-        file.attrs["version"] = 2
+        file.attrs["version"] = 3
 
 
 def _foreign(path):

@@ -22,7 +22,7 @@ from tests.drawn import noise, write_image
 
 NAMES = st.sampled_from(["a.png", "b.png", "sub/a.png", "sub/é 😀.png"])
 PICKS = st.integers(0, 100)
-SHAPE = (9, 9)
+SHAPE = (24, 24)
 
 
 class Collections(RuleBasedStateMachine):
@@ -53,10 +53,9 @@ class Collections(RuleBasedStateMachine):
         write_image(self.home / "images" / name, noise(seed, SHAPE))
         os.utime(self.home / "images" / name, (seed, seed))
         if (row := self.row_at(name)) and not row[2]:
-            row[1] = seed
-        else:
-            self.rows.append([name, seed, False])
-        index(self.collection, [self.home / "images"])
+            row[2] = True
+        self.rows.append([name, seed, False])
+        index(self.collection, [self.home / "images"], whole_images=True)
 
     @rule(old=NAMES, new=NAMES)
     def rename_a_file_perhaps_over_another(self, old, new):
@@ -66,14 +65,14 @@ class Collections(RuleBasedStateMachine):
             if lost := self.row_at(new):
                 lost[2] = True
             row[0] = new
-            index(self.collection, [self.home / "images"])
+            index(self.collection, [self.home / "images"], whole_images=True)
 
     @rule(name=NAMES)
     def delete_a_file(self, name):
         if row := self.row_at(name):
             (self.home / "images" / name).unlink(missing_ok=True)
             row[2] = True
-            index(self.collection, [self.home / "images"])
+            index(self.collection, [self.home / "images"], whole_images=True)
 
     @precondition(lambda self: self.rows)
     @rule(

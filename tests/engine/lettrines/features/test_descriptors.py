@@ -29,8 +29,8 @@ def test_any_picture_gets_unit_vectors_and_chances_that_add_up(height, width, ba
     assert all(vector.dtype == np.float32 and len(vector) <= 256 for vector in astuple(found))
     for vector in (found.style, found.look, found.block):
         assert np.linalg.norm(vector) == pytest.approx(1, abs=1e-4)
-    assert found.chances.shape == (len(STYLES),)
-    assert found.chances.sum() == pytest.approx(1, abs=1e-4)
+    assert found.probabilities.shape == (len(STYLES),)
+    assert found.probabilities.sum() == pytest.approx(1, abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_a_descriptor_does_not_depend_on_what_was_described_before(sampled_thumb
 
 
 def test_the_samples_get_their_own_styles_suggested(sampled, sampled_descriptors):
-    suggested = [STYLES[each.chances.argmax()] for each in sampled_descriptors]
+    suggested = [STYLES[each.probabilities.argmax()] for each in sampled_descriptors]
     assert np.mean(np.equal(suggested, [sample.style for sample in sampled])) >= 0.85
 
 

@@ -4,11 +4,12 @@ import shutil
 import numpy as np
 import pytest
 
-from docinspect.engine.io import images
+from docinspect.engine.io.page_ref import PageRef
 from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.collection.edits import Edit, apply
 from docinspect.engine.lettrines.features.extract import RelativeBox
-from docinspect.engine.lettrines.indexing.indexer import add_cut, index, places
+from docinspect.engine.lettrines.indexing.cuts import cutting
+from docinspect.engine.lettrines.indexing.indexer import index, refresh
 from docinspect.engine.lettrines.search.rankings import RANKINGS, search
 from docinspect.engine.workers import Cancelled, Job
 from tests.drawn import COUNT, alto, noise, row_of, write_image
@@ -16,8 +17,8 @@ from tests.drawn import COUNT, alto, noise, row_of, write_image
 
 @pytest.fixture
 def decoded(monkeypatch):
-    paths, read = [], images.read_picture
-    monkeypatch.setattr(images, "read_picture", lambda path: paths.append(path) or read(path))
+    paths, read = [], PageRef.read
+    monkeypatch.setattr(PageRef, "read", lambda page: paths.append(page.path) or read(page))
     return paths
 
 
@@ -39,7 +40,7 @@ def test_only_new_and_changed_files_are_decoded(collection, initials, decoded):
     )
     report = index(collection, [initials, initials / "plain"])
     assert sorted(decoded) == [new, changed]
-    assert (report.added, report.updated, report.unchanged) == (1, 1, COUNT - 1)
+    assert (report.added, report.missing, report.unchanged) == (2, 1, COUNT - 1)
 
 
 def test_adding_images_leaves_the_others_descriptors_as_they_were(collection, initials):
@@ -66,7 +67,7 @@ def test_one_relink_mends_all_and_tells_identical_files_apart(collection, initia
     index(collection, [initials])
     twin = row_of(collection, "twin.jpg")
     moved = initials.rename(tmp_path / "moved")
-    assert index(collection, places(collection.catalogue), add=False).missing == COUNT + 1
+    assert refresh(collection).missing == COUNT + 1
     write_image(moved / "stranger.png")
     report = index(collection, [moved], add=False)
     assert (report.moved, report.added) == (COUNT + 1, 0)
@@ -148,7 +149,7 @@ def test_a_layouts_drop_capitals_are_taken_in_place_of_its_page(empty, tmp_path,
 def test_a_redrawn_zone_is_the_same_lettrine_and_a_hand_cut_stays(empty, tmp_path):
     page = write_image(tmp_path / "book" / "f1.png", noise(shape=(300, 200)))
     index(empty, [page.parent])
-    add_cut(empty, page, RelativeBox(0.5, 0.5, 1, 1))
+    apply(empty, cutting(empty, PageRef(page), RelativeBox(0.5, 0.5, 1, 1)))
     for width in (50, 55):
         page.with_suffix(".xml").write_text(alto((10, 20, width, 60)))
         index(empty, [page.parent])

@@ -8,9 +8,10 @@ from docinspect.engine.lettrines.blocks.overlay import compare
 from docinspect.engine.lettrines.collection.catalogue import Relation
 from docinspect.engine.lettrines.collection.edits import Edit, apply
 from docinspect.engine.lettrines.indexing.indexer import index
+from docinspect.engine.lettrines.records.block_search import update_blocks
+from docinspect.engine.lettrines.records.blocks import repeated_blocks
 from docinspect.engine.lettrines.search.facets import REMOVED, BuiltIn, Filter, narrow
 from docinspect.engine.lettrines.search.rankings import RANKINGS, search
-from docinspect.engine.lettrines.search.repeats import find_repeats, repeated_blocks
 from docinspect.engine.lettrines.search.sorting import ORDERS
 from docinspect.engine.lettrines.styles.suggestions import suggest
 from tests.drawn import COUNT, row_of, write_image
@@ -106,7 +107,7 @@ def test_repeats_are_found_ordered_by_year_and_overruled_by_the_user(collection,
         collection,
         [write_image(initials / "upside down.png", collection.pixels(first)[0][::-1, ::-1])],
     )
-    find_repeats(collection)
+    update_blocks(collection)
     apply(collection, Edit({"year": {first: "c. 1540", COUNT: "1512?"}}))
     assert repeated_blocks(collection.catalogue) == {first + 1: [COUNT, first]}
     apply(collection, Edit(pairs={(first, COUNT): Relation.COPY, (5, 6): Relation.SAME}))

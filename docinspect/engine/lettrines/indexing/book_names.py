@@ -1,0 +1,79 @@
+"""The book and the folio that a page's file gives it."""
+
+import itertools
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from docinspect.engine.io import images
+from docinspect.engine.io.iiif.book import FetchedBook, fetched_book
+from docinspect.engine.io.page_ref import PageRef
+from docinspect.engine.io.tables import folded
+from docinspect.engine.lettrines.collection.catalogue import Catalogue
+from docinspect.engine.lettrines.collection.column import NO_LABELS
+from docinspect.engine.lettrines.collection.edits import tidy
+from docinspect.engine.lettrines.collection.transaction import Transaction
+
+_FOLDERS_WITHIN_A_BOOK = frozenset(
+    {"images", "image", "img", "pages", "scans", "jpg", "jpeg", "jp2", "png", "tif", "tiff"}
+)
+
+
+def volume_of(path: Path, page_count: int) -> Path:
+    """What holds all the pages of a book: a file of several pages, or else the file's folder."""
+    return path if page_count > 1 else path.parent
+
+
+class BookNames:
+    """Names each volume, for one run. Two volumes never get one name, as they would be one book."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        filled, sources = catalogue.filled.get("book", NO_LABELS), catalogue.sources
+        rows = np.flatnonzero(filled.codes)
+        firsts = np.sort(rows[np.unique(filled.codes[rows], return_index=True)[1]]).tolist()
+        counts = sources.records["page_count"]
+        self._earlier = {volume_of(sources.path(row), counts[row]): filled[row] for row in firsts}
+        self._taken = {filled[row] for row in firsts}
+        self._given: dict[Path, str] = {}
+        self._page_labels = lru_cache(maxsize=4)(images.page_labels)
+
+    def book(self, change: Transaction, path: Path, page_count: int, *, is_new: bool) -> str:
+        """`is_new` says that the volume has nothing of the one that had its path before."""
+        volume = volume_of(path, page_count)
+        if volume not in self._given:
+            earlier = None if is_new else self._earlier.get(volume)
+            self._given[volume] = earlier or self._new_name(change, volume, page_count > 1)
+        return self._given[volume]
+
+    def folio(self, page: PageRef, page_count: int) -> str:
+        if page_count == 1:
+            fetched = fetched_book(page.path.parent)
+            return tidy((fetched and fetched.folio(page.path.name)) or page.path.stem)
+        return tidy(self._page_labels(page.path)[page.page - 1]) or str(page.page)
+
+    def _new_name(self, change: Transaction, volume: Path, is_file: bool) -> str:
+        fetched = None if is_file else fetched_book(volume)
+        if not is_file and folded(volume.name) in _FOLDERS_WITHIN_A_BOOK:
+            volume = volume.parent
+        name = tidy((fetched and fetched.title) or (volume.stem if is_file else volume.name))
+        numbered = (f"{name} ({number})" for number in itertools.count(2))
+        name = next(each for each in itertools.chain([name], numbered) if each not in self._taken)
+        self._taken.add(name)
+        if fetched:
+            details = {**_details_of(fetched), **change.catalogue.books.get(name, {})}
+            change.set_entries("books", {name: details})
+        return name
+
+
+def _details_of(book: FetchedBook) -> dict[str, str]:
+    details = {
+        "title": book.title,
+        "printer": book.printer,
+        "place": book.place,
+        "year": book.date,
+        "shelfmark": book.shelfmark,
+        "rights": book.rights,
+        "attribution": book.attribution,
+    }
+    return {name: tidy(text) for name, text in details.items() if text}
