@@ -46,15 +46,15 @@ def test_a_collection_of_version_1(tmp_path):
 
 def test_a_batch_of_version_1(tmp_path):
     with Batch(shutil.copy(FORMATS / "batch-1.batch", tmp_path)) as batch:
-        assert batch.unscored() == []
+        assert batch.unscored() == [1, 3]  # by the model of today
         assert [(each.capture.name, each.standing, each.defects) for each in batch.results()] == [
             ("blurred.jpg", "retake", ["out-of-focus"]),
             ("empty.jpg", "error", []),
             ("sharp.jpg", "accept", []),
         ]
         assert batch.captures[1].decision == Decision(False, "2027-01-02T12:00:00+01:00", "flou")
-        assert (batch.captures[3].turns, batch.captures[3].corners[2]) == (1, (1400, 1900))
+        assert (batch.captures[3].turn, batch.captures[3].corners[2]) == (90, (1400, 1900))
         assert batch.settings.profile.policy.accept_from == 0.8
         assert sum(tile.weight for tile in batch.file.tiles(3)) == pytest.approx(1, abs=0.01)
         assert images.decode(batch.file.thumbnail(3)).shape == (128, 96)
-        batch.change({3: {"turns": 2}})
+        batch.change({3: {"turn": 180}})

@@ -23,7 +23,8 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-from docinspect.engine.captures.batch.batch import Batch, decision
+from docinspect.engine.captures.batch.batch import Batch
+from docinspect.engine.captures.batch.edits import decision
 from docinspect.engine.io import images
 from docinspect.engine.io.tables import read_table
 from docinspect.engine.lettrines.collection.collection import Collection

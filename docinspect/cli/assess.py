@@ -1,6 +1,6 @@
 """`docinspect assess`"""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,154 +10,225 @@ from docinspect.cli.terminal import (
     NOT_ACCEPTED,
     UNREADABLE,
     AsJson,
+    ListPassedOver,
     complain,
     finish,
     one_of,
     say,
     say_json,
-    working,
+    say_passed_over,
 )
+from docinspect.engine.i18n import LANGUAGES, percent, tr
 
 if TYPE_CHECKING:
     from docinspect.engine.captures.assessment.results import CaptureResult
 
 ProfileFile = Annotated[
-    Path | None, typer.Option("--profile", metavar="P.json", help="Judge by this profile.")
+    Path | None, typer.Option("--profile", metavar="P.json", help=tr("Judge by this profile."))
 ]
-WholeImage = Annotated[bool, typer.Option("--whole-image", help="Do not look for the page.")]
+WholeImage = Annotated[bool, typer.Option("--whole-image", help=tr("Do not look for the page."))]
 
 
 def assess(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="PATH...", help="Photos, PDFs and folders.", show_default=False),
+        typer.Argument(
+            metavar="PATH...", help=tr("Photos, PDFs, ZIP files and folders."), show_default=False
+        ),
     ] = None,
     measures: Annotated[
         str,
-        typer.Option(metavar="all|CODE,...", help="Focus measures to take beside the profile's."),
+        typer.Option(
+            metavar="all|CODE,...", help=tr("Focus measures to take beside the profile's.")
+        ),
     ] = "",
     whole_image: WholeImage = False,
     box: Annotated[
         bool,
-        typer.Option("--box", help="Take the paper's box for the page, in place of four corners."),
+        typer.Option("--box", help=tr("Take the page's upright box, in place of four corners.")),
     ] = False,
     profile_file: ProfileFile = None,
+    group_repeats: Annotated[
+        bool,
+        typer.Option("--group-repeats", help=tr("Find the shots of one page within each case.")),
+    ] = False,
     report: Annotated[
-        Path | None, typer.Option(metavar="OUT", help="Write a report: .csv, .xlsx or .html.")
+        Path | None, typer.Option(metavar="OUT", help=tr("Write a report: .csv, .xlsx or .html."))
     ] = None,
     copy_to: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="Copy the photos into folders by decision."),
+        typer.Option(metavar="FOLDER", help=tr("Copy the photos into folders by decision.")),
     ] = None,
+    notes_to: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help=tr("Write a retake note for each sender.")),
+    ] = None,
+    note_language: Annotated[
+        str, typer.Option(metavar="|".join(LANGUAGES), help=tr("The language of the notes."))
+    ] = "",
     pages_to: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER|OUT.pdf", help="Write the passing pages, rectified."),
+        typer.Option(
+            metavar="FOLDER|OUT.pdf", help=tr("Write the passing pages, upright, flat and clean.")
+        ),
     ] = None,
+    all_pages: Annotated[
+        bool,
+        typer.Option("--all-pages", help=tr("Write every page that opens, whatever its verdict.")),
+    ] = False,
+    best_only: Annotated[
+        bool, typer.Option("--best-only", help=tr("Write only the best shot of each page."))
+    ] = False,
+    look: Annotated[
+        str, typer.Option(metavar="clean|grey|black-white|photo", help=tr("How the pages look."))
+    ] = "clean",
+    pdf_per_case: Annotated[
+        bool, typer.Option("--pdf-per-case", help=tr("Write the pages as one PDF a case."))
+    ] = False,
+    searchable: Annotated[
+        bool, typer.Option("--searchable", help=tr("Give PDFs a text layer, read by Tesseract."))
+    ] = False,
+    lang: Annotated[
+        str, typer.Option(metavar="CODE", help=tr("Tesseract's languages, such as fra+eng."))
+    ] = "eng",
     batch_file: Annotated[
         Path | None,
         typer.Option(
             "--batch",
             metavar="B.batch",
-            help="Keep the results in this batch, and use those it has.",
+            help=tr("Keep the results in this batch, and use those it has."),
         ),
     ] = None,
     watch: Annotated[
         bool,
-        typer.Option("--watch", help="Score photos as they arrive in one folder, until Ctrl+C."),
+        typer.Option(
+            "--watch", help=tr("Score and deliver photos as they arrive in a folder, until Ctrl+C.")
+        ),
     ] = False,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Exit with 3 if any photo is not accepted.")
+        bool, typer.Option("--strict", help=tr("Exit with 3 if any photo is not accepted."))
     ] = False,
+    list_passed_over: ListPassedOver = False,
     as_json: AsJson = False,
 ) -> None:
-    from docinspect.cli.scoring import scored
-    from docinspect.engine.captures.assessment.assess import Framing
-    from docinspect.engine.captures.assessment.profile import load_profile
-    from docinspect.engine.captures.export.pages import copy_by_decision, write_pages
-    from docinspect.engine.captures.export.reports import SUFFIXES, write_report
-    from docinspect.engine.captures.focus.measures import MEASURES
-    from docinspect.engine.errors import DocinspectError
-    from docinspect.engine.io.files import is_folder
+    from docinspect.cli.termination import Termination
 
-    paths = paths or []
-    if not paths and not batch_file:
-        raise typer.BadParameter("Name some photos or folders.", param_hint="PATH...")
-    if watch and (len(paths) != 1 or not is_folder(paths[0])):
-        raise typer.BadParameter("Name one folder to watch.", param_hint="PATH...")
-    if report:
-        one_of(report.suffix, SUFFIXES, "--report")
-    codes = (
-        list(MEASURES)
-        if measures.lower() == "all"
-        else [one_of(code, MEASURES, "--measures") for code in measures.split(",") if code]
-    )
-    framing = Framing.WHOLE if whole_image else Framing.BOX if box else None
-    profile = load_profile(profile_file) if profile_file else None
+    with Termination(is_expected=watch) as termination:  # before the slow imports
+        from docinspect.cli.scoring import Scoring
+        from docinspect.engine.captures.assessment.assess import Framing
+        from docinspect.engine.captures.assessment.cases import summary_line
+        from docinspect.engine.captures.assessment.profile import load_profile
+        from docinspect.engine.captures.export.plan import REPORT_SUFFIXES, Export
+        from docinspect.engine.captures.preparation.render import Look
+        from docinspect.engine.io.files import is_folder
 
-    results, problems = [], []
-    failed = refused = False
-    count = 0
-    with working("Scoring") as job:
-        for result in scored(paths, codes, profile, framing, batch_file, watch, job):
-            if as_json:
-                say_json(_fields(result))
-            else:
-                say_result(result, _name(result), codes)
-            count += 1
-            failed |= bool(result.capture.error)
-            refused |= not result.passes
-            results += [result] if report or copy_to or pages_to else []
-    if not count and not watch:
-        raise DocinspectError("No image was found there.")
-    with working("Exporting") as job:
+        paths = paths or []
+        if not paths and not batch_file:
+            raise typer.BadParameter(tr("Name some photos or folders."), param_hint="PATH...")
+        if watch and (len(paths) != 1 or not is_folder(paths[0])):
+            raise typer.BadParameter(tr("Name one folder to watch."), param_hint="PATH...")
         if report:
-            write_report(report, results, job)
-        if copy_to:
-            problems += copy_by_decision(copy_to, results, job)
-        if pages_to:
-            problems += write_pages(pages_to, results, job)
-    finish(problems)
-    if failed or (strict and refused):
-        raise typer.Exit(UNREADABLE if failed else NOT_ACCEPTED)
+            one_of(report.suffix, REPORT_SUFFIXES, "--report")
+        if not pages_to and (all_pages or best_only or pdf_per_case or searchable):
+            raise typer.BadParameter(tr("Say where the pages go."), param_hint="--pages-to")
+        export = Export(
+            report=report,
+            copies=copy_to,
+            notes=notes_to,
+            pages=pages_to,
+            look=Look(one_of(look, Look, "--look")),
+            all_pages=all_pages,
+            best_only=best_only,
+            pdf_per_case=pdf_per_case,
+            ocr_language="+".join(lang.replace(",", " ").split()) if searchable else "",
+            note_language=note_language and one_of(note_language, LANGUAGES, "--note-language"),
+        )
+        export.check()
+        codes = _measure_codes(measures)
+
+        def show(result: "CaptureResult", path: Path) -> None:
+            if as_json:
+                say_json(_fields(result, path) | (_group_fields(result) if group_repeats else {}))
+            else:
+                say_result(result, _name(result, path), codes)
+
+        scoring = Scoring(
+            paths,
+            codes,
+            load_profile(profile_file) if profile_file else None,
+            Framing.WHOLE if whole_image else Framing.BOX if box else None,
+            group_repeats or best_only or bool(notes_to),
+            export,
+            show,
+        )
+        try:
+            if watch:
+                scoring.watch(batch_file, termination)
+            else:
+                scoring.run(batch_file)
+        finally:
+            say_passed_over(scoring.passed_over, listed=list_passed_over)
+            if scoring.results:
+                (complain if as_json else say)(summary_line(scoring.results))
+    if termination.has_come:
+        return
+    finish(scoring.problems)
+    if any(result.capture.error for result in scoring.results):
+        raise typer.Exit(UNREADABLE)
+    if strict and not all(result.passes for result in scoring.results):
+        raise typer.Exit(NOT_ACCEPTED)
 
 
 def say_result(result: "CaptureResult", name: str, codes: Collection[str] = ()) -> None:
+    """Print a photo's verdict on a line, then its advice and the measures `codes`."""
     from docinspect.engine.captures.export.reports import advice
-    from docinspect.engine.i18n import percent
 
-    if result.capture.error or result.assessment is None:
-        complain(f"{name}: {result.capture.error or 'not scored yet'}.")
+    if result.assessment is None:
+        cause = result.capture.error or tr("it is not scored yet")
+        complain(tr("{name}: {cause}. {remedy}", name=name, cause=cause, remedy="").strip())
         return
-    readable = "" if result.accuracy is None else f"{percent(result.accuracy)} readable"
-    fused = "" if result.fused is None else f"{result.fused:.2f}"
-    decision = f"  ({result.capture.decision.word})" if result.capture.decision else ""
-    say(f"{result.standing:8}{readable:>13}  fused {fused:>6}  {name}{decision}")
-    lines: Sequence[str] = [
-        *("Note: " * (result.standing == "accept") + line for line in advice(result)),
-        *(f"{code} {result.assessment.reading.measures[code]:.6g}" for code in codes),
-    ]
+    accuracy, decision = result.accuracy, result.capture.decision
+    readable = "" if accuracy is None else tr("{share} readable", share=percent(accuracy))
+    fused = "" if result.fused is None else tr("fused {score:6.2f}", score=result.fused)
+    decided = f"  ({decision.word})" if decision else ""
+    say(f"{result.standing:8}{readable:>13}  {fused}  {name}{decided}")
+    lines = advice(result)
+    if result.standing == "accept":
+        lines = [tr("Note: {advice}", advice=line) for line in lines]
+    if stack := result.stack:
+        best = tr("The best shot of group {n}.", n=stack.number)
+        lines.append(best if result.is_best else tr("Another shot of group {n}.", n=stack.number))
+    measures = result.assessment.reading.measures
+    lines += [f"{code} {measures[code]:.6g}" for code in codes if code in measures]
     for line in lines:
         say(f"{'':8}{line}")
 
 
-def _name(result: "CaptureResult") -> str:
+def _measure_codes(typed: str) -> list[str]:
+    from docinspect.engine.captures.focus.measures import MEASURES
+
+    if typed.lower() == "all":
+        return list(MEASURES)
+    return [one_of(code, MEASURES, "--measures") for code in typed.split(",") if code]
+
+
+def _name(result: "CaptureResult", path: Path) -> str:
     capture = result.capture
-    return f"{capture.path}, page {capture.page}" if capture.pages > 1 else str(capture.path)
+    return tr("{name}, page {n}", name=path, n=capture.page) if capture.pages > 1 else str(path)
 
 
-def _fields(result: "CaptureResult") -> dict[str, object]:
+def _fields(result: "CaptureResult", path: Path) -> dict[str, object]:
     capture, assessment = result.capture, result.assessment
-    if capture.error or assessment is None:
-        return {
-            "path": str(capture.path),
-            **({"page": capture.page} if capture.pages > 1 else {}),
-            "error": capture.error,
-        }
+    if assessment is None:
+        page = {"page": capture.page} if capture.pages > 1 else {}
+        return {"path": str(path), **page, "error": capture.error or tr("it is not scored yet")}
     reading, decision = assessment.reading, capture.decision
     return {
-        "path": str(capture.path),
+        "path": str(path),
         "page": capture.page,
+        "case": capture.case or None,
         "size": reading.size,
+        "turn": capture.upright_turn,
         "corners": [[round(x, 1), round(y, 1)] for x, y in reading.outline.corners],
         "page_found": reading.outline.found,
         "box": reading.box,
@@ -172,3 +243,9 @@ def _fields(result: "CaptureResult") -> dict[str, object]:
         ],
         **({"decision": decision.word} if decision else {}),
     }
+
+
+def _group_fields(result: "CaptureResult") -> dict[str, object]:
+    if result.assessment is None:
+        return {}
+    return {"group": result.stack.number if result.stack else None, "best": result.is_best}

@@ -44,7 +44,7 @@ def test_scraps_alone_cannot_be_scored():
 
 
 def test_a_page_taken_for_a_picture_is_read_again_as_one_block(tesseract):
-    tesseract.update({"3": (0, b""), "6": (0, b"abcdefghij")})
+    tesseract.update({"3": (0, b"", b""), "6": (0, b"abcdefghij", b"")})
     assert ocr.ocr_accuracy(PAGE, TEXT) == 0.5
 
 
@@ -60,6 +60,18 @@ def test_without_tesseract_the_error_says_how_to_get_it(monkeypatch):
         ocr.read_text(PAGE)
 
 
-def test_a_shadow_is_divided_out():
-    shadowed = np.tile(np.linspace(100, 220, 400).astype(np.uint8), (300, 1))
-    assert np.abs(ocr.evenly_lit(shadowed)[:, 50:-50] - 240.0).max() <= 4
+def test_one_missing_language_of_two_is_an_error_though_tesseract_only_warns(tesseract):
+    tesseract["3"] = 0, b"text", b"Failed loading language 'fra'"
+    with pytest.raises(DocinspectError, match="lacks the language 'fra'"):
+        ocr.read_text(PAGE, "eng+fra")
+
+
+def test_each_word_is_as_high_as_its_line(tesseract):
+    rows = [
+        "level left top width height text",
+        "4 4 10 32 10 ",
+        '5 4 12 8 6 "a',
+        "5 20 10 16 10 Tip",
+    ]
+    tesseract["3"] = 0, "\n".join(rows).replace(" ", "\t").encode(), b""
+    assert ocr.read_words(PAGE) == [('"a', 0.1, 0.25, 0.3, 0.5), ("Tip", 0.5, 0.25, 0.9, 0.5)]

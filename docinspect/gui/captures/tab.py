@@ -7,7 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QSplitter
 
-from docinspect.engine.captures.batch.batch import Batch, decision
+from docinspect.engine.captures.batch.batch import Batch
+from docinspect.engine.captures.batch.edits import decision
 from docinspect.engine.captures.batch.sqlite import SUFFIX
 from docinspect.engine.captures.focus.measures import MEASURES
 from docinspect.engine.i18n import tr

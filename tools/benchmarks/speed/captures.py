@@ -11,8 +11,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import docinspect
-from docinspect.engine.captures.export.pages import write_pages
+from docinspect.engine.captures.export.plan import Export
 from docinspect.engine.captures.export.reports import write_report
+from docinspect.engine.captures.export.run import ExportRun
 from docinspect.engine.captures.focus.measures import measure as take_measures
 from docinspect.engine.captures.page.segmentation import segment
 from docinspect.engine.io import images
@@ -129,6 +130,6 @@ def measure(inputs: Inputs) -> None:
     )
     passing = sum(result.passes for result in results)
     say(
-        f"{passing} rectified pages as a PDF",
-        seconds(lambda: write_pages(inputs.fresh("pages.pdf"), results)),
+        f"{passing} prepared pages as a PDF",
+        seconds(lambda: ExportRun(Export(pages=inputs.fresh("pages.pdf")), results).write()),
     )

@@ -1,7 +1,8 @@
-"""One page of one file on its way through the desk: listed, scored, and decided on."""
+"""One page of one file, with what we have measured of it and what the clerk has said of it."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from pathlib import Path
 
 from docinspect.engine.captures.assessment.assess import (
@@ -11,18 +12,26 @@ from docinspect.engine.captures.assessment.assess import (
     measure_capture,
     with_measures,
 )
-from docinspect.engine.errors import FileError, as_file_error, printable
+from docinspect.engine.captures.preparation.geometry import PageGeometry
+from docinspect.engine.errors import FileError, printable
 from docinspect.engine.i18n import tr
-from docinspect.engine.io import images
-from docinspect.engine.io.files import Stamp, stamp_of
-from docinspect.engine.io.folders import find_images
-from docinspect.engine.io.images import Grey
+from docinspect.engine.io.files import Stamp
+from docinspect.engine.io.identity import read_identified
+from docinspect.engine.io.images import Picture, Pixels
+from docinspect.engine.io.page_ref import PageRef
 from docinspect.engine.workers import Job, parallel_map
 
-_THUMBNAIL = 128
+
+class Basis(StrEnum):
+    """What a decision rests on. Only the clerk's own look says anything new about a photo."""
+
+    OWN = "own"
+    VERDICT = "verdict"
+    REPEAT = "repeat"
+    """One shot of a page was kept, and the others rejected."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Decision:
     """What the clerk said, whatever the program's verdict."""
 
@@ -30,6 +39,7 @@ class Decision:
     time: str
     """ISO 8601, with the offset from UTC."""
     reason: str = ""
+    basis: Basis = Basis.OWN
 
     @property
     def word(self) -> str:
@@ -37,95 +47,149 @@ class Decision:
         return "accepted" if self.accepted else "rejected"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Which page a capture shows. Shots of one page in one case share a number."""
+
+    number: int
+    case: str
+    """The case whose photos it was compared with."""
+    confirmed: bool = False
+    """Whether the clerk said so. We then never move the capture to another group."""
+
+
+@dataclass(frozen=True, slots=True)
 class Capture:
     path: Path
+    """The file that is read. For a photo in a ZIP file, that is our unpacked copy."""
     page: int = 1
     pages: int = 1
     stamp: Stamp = (0, 0)
+    hash: bytes = b""
+    """Of the bytes that were scored or decided on; empty before either."""
+    subfolder: str = ""
+    """Where it lies below the folder that was added, with `/`. A ZIP file counts as a folder."""
+    archive: Path | None = None
+    member: str = ""
+    """Its name within `archive`."""
     reading: Measurements | None = None
     error: str = ""
     """Why the file could not be read the last time, in a few words."""
+    missing: bool = False
+    """Its file is gone, or holds another picture now."""
+    replaced: bool = False
+    """Another capture has taken its place. It is kept for the clerk's work, and may come back."""
+    group: Group | None = None
+    """None until it has been compared with the other photos of its case."""
+
+    # The rest is the clerk's work.
     corners: Corners | None = None
-    """Set by hand."""
-    turns: int = 0
-    """Quarter turns clockwise, for showing and exporting."""
+    turn: int | None = None
+    """Degrees clockwise."""
+    chosen_case: str | None = None
     decision: Decision | None = None
     removed: bool = False
-    thumbnail: bytes = field(default=b"", repr=False)
+
+    @property
+    def source(self) -> PageRef:
+        return PageRef(self.path, self.page)
+
+    @property
+    def shown_path(self) -> Path:
+        """The path by which the user knows it: through its ZIP file, if it came in one."""
+        return self.archive / self.member if self.archive else self.path
 
     @property
     def name(self) -> str:
         name = printable(self.path.name)
         return tr("{name}, page {n}", name=name, n=self.page) if self.pages > 1 else name
 
+    @property
+    def case(self) -> str:
+        """Whose photo it is: by default, its first subfolder. Empty for none."""
+        return self.subfolder.partition("/")[0] if self.chosen_case is None else self.chosen_case
+
+    @property
+    def title(self) -> str:
+        """Its name, told apart from that of another sender's photo."""
+        return f"{self.case}/{self.name}" if self.case else self.name
+
+    @property
+    def upright_turn(self) -> int:
+        """The clockwise degrees that set it upright: the clerk's, or else ours."""
+        if self.turn is not None:
+            return self.turn
+        return self.reading.upright_turn if self.reading else 0
+
+    @property
+    def geometry(self) -> PageGeometry | None:
+        """How to make its page, with the clerk's turn even before it is scored again."""
+        geometry = self.reading.geometry if self.reading else None
+        return geometry.turned(self.upright_turn) if geometry else None
+
+    @property
+    def is_present(self) -> bool:
+        return not self.removed and not self.replaced
+
     def pixel_count(self) -> int:
-        return images.pixel_count(self.path, self.page)
+        return self.source.pixel_count()
 
     def is_scored(self, codes: Collection[str], framing: Framing) -> bool:
+        """Whether there is nothing more to learn from its file, for these measures."""
+        if self.error or self.missing:
+            return True
         reading = self.reading_for(framing)
-        return bool(self.error or (reading and all(code in reading.measures for code in codes)))
+        return reading is not None and all(code in reading.measures for code in codes)
 
     def reading_for(self, framing: Framing) -> Measurements | None:
-        """The reading, unless the part of the photo to judge has changed since."""
-        reading = self.reading
-        return (
-            reading
-            if reading and (reading.framing, reading.corners) == (framing, self.corners)
-            else None
-        )
+        """The reading, unless the model, the part to judge or the turn has changed since."""
+        if self.reading and self.reading.is_current(framing, self.corners, self.turn):
+            return self.reading
+        return None
+
+    def read(self, *, longest: int | None = None) -> Picture:
+        """Decode the very picture that was scored, with no side over `longest` pixels."""
+        picture, version = read_identified(self.path, lambda: self.source.read(longest=longest))
+        self.check_hash(version.hash)
+        return picture
+
+    def check_hash(self, found: bytes) -> None:
+        """Refuse to hand on, under this capture's verdict, a file that has other bytes now."""
+        if self.hash and found != self.hash:
+            cause = tr("the file has changed since it was scored")
+            raise FileError(self.shown_path, cause, tr("Export again."))
 
 
-def list_captures(paths: Iterable[Path], job: Job | None = None) -> list[Capture]:
-    """A capture for each page of these files and of the images and PDFs in these folders."""
-    captures = []
-    for path in find_images(paths, job, pdf=True):
-        if job:
-            job.check()
-        captures += (
-            [Capture(path.path, error=path.cause)] if isinstance(path, FileError) else _pages(path)
-        )
-    return captures
+def score_capture(
+    capture: Capture, codes: Collection[str], framing: Framing
+) -> tuple[Capture, Pixels | None]:
+    """Give a capture a reading with the measures `codes`, or an error.
+
+    It takes the stamp and the hash of the bytes that were decoded. Their pixels come with it if
+    the whole reading is new.
+    """
+    if capture.is_scored(codes, framing):
+        return capture, None
+    try:
+        picture, version = read_identified(capture.path, capture.source.read)
+    except FileError as error:
+        return replace(capture, error=error.cause), None
+    known = capture.reading_for(framing) if version.hash == capture.hash else None
+    if known:
+        reading = with_measures(known, picture.pixels, codes)
+    else:
+        reading = measure_capture(picture.pixels, codes, framing, capture.corners, capture.turn)
+    scored = replace(capture, reading=reading, stamp=version.stamp, hash=version.hash)
+    return scored, None if known else picture.pixels
 
 
 def score_captures(
-    captures: Sequence[Capture],
-    codes: Collection[str],
-    framing: Framing,
-    job: Job | None = None,
-    *,
-    thumbnails: bool = False,
+    captures: Sequence[Capture], codes: Collection[str], framing: Framing, job: Job | None = None
 ) -> Iterator[Capture]:
     """Give each a reading or an error, in order, on all cores. What one has already is kept."""
-
-    def scored(capture: Capture) -> Capture:
-        if capture.is_scored(codes, framing):
-            return capture
-        try:
-            grey = images.read_grey(capture.path, capture.page)
-        except FileError as error:
-            return replace(capture, error=error.cause)
-        if reading := capture.reading_for(framing):
-            reading = with_measures(reading, grey, codes)
-        else:
-            reading = measure_capture(grey, codes, framing, capture.corners)
-        thumbnail = _thumbnail(grey) if thumbnails and not capture.reading else b""
-        return replace(capture, reading=reading, error="", thumbnail=thumbnail)
-
-    return parallel_map(scored, captures, job, pixels=Capture.pixel_count)
-
-
-def _pages(path: Path) -> list[Capture]:
-    stamp = (0, 0)
-    try:
-        with as_file_error(path):
-            stamp = stamp_of(path)
-        pages = images.count_pages(path)
-    except FileError as error:
-        return [Capture(path, stamp=stamp, error=error.cause)]
-    return [Capture(path, page, pages, stamp) for page in range(1, pages + 1)]
-
-
-def _thumbnail(grey: Grey) -> bytes:
-    step = max(min(grey.shape) // (4 * _THUMBNAIL), 1)
-    return images.encode(images.shrink(grey[::step, ::step], _THUMBNAIL), quality=80)
+    return parallel_map(
+        lambda capture: score_capture(capture, codes, framing)[0],
+        captures,
+        job,
+        pixels=Capture.pixel_count,
+    )

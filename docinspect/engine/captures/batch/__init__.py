@@ -1,1 +1,1 @@
-"""A batch: captures with their measurements and decisions, and its SQLite file."""
+"""A batch: captures with their measurements and decisions, its SQLite file, and its watch."""

@@ -1,49 +1,31 @@
 """A batch on the disk: one SQLite file. `docs/format-batch.md` specifies it."""
 
+import json
 import os
 import sqlite3
 import threading
-import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
-from dataclasses import replace
-from functools import cache
-from pathlib import Path
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
-from docinspect.engine.captures.assessment.assess import Corners, Measurements
-from docinspect.engine.captures.assessment.capture import Capture, Decision
+from docinspect.engine.captures.assessment.capture import Capture
+from docinspect.engine.captures.batch import pictures, schema
+from docinspect.engine.captures.batch.pictures import Pictures
 from docinspect.engine.captures.legibility.predict import Tile
-from docinspect.engine.errors import FileError, as_file_error, damaged, newer_version
+from docinspect.engine.errors import FileError, as_file_error, damaged
 from docinspect.engine.i18n import N_, tr
 from docinspect.engine.io.files import atomic_write, relative_path
+from docinspect.engine.io.identity import KnownFile, has_left
+from docinspect.engine.io.upgrades import upgrade
 from docinspect.engine.workers import Job
 
 SUFFIX = ".batch"
-APPLICATION_ID = int.from_bytes(b"dinB")
-VERSION = 1
 
-_SCHEMA = f"""
-    PRAGMA application_id = {APPLICATION_ID};
-    PRAGMA user_version = {VERSION};
-    CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-    CREATE TABLE captures (
-        id INTEGER PRIMARY KEY, path BLOB NOT NULL, relative BLOB NOT NULL,
-        page INTEGER NOT NULL, pages INTEGER NOT NULL, stamp TEXT NOT NULL, hash BLOB,
-        reading TEXT, error TEXT NOT NULL, corners TEXT, turns INTEGER NOT NULL,
-        decision TEXT, removed INTEGER NOT NULL, crc INTEGER NOT NULL, tiles TEXT, thumbnail BLOB
-    );
-"""
-_PLAIN = ("page", "pages", "error", "turns", "removed")
-_JSON = {
-    "stamp": tuple[int, int],
-    "reading": Measurements,
-    "corners": Corners,
-    "decision": Decision,
-}
-_CHECKED = ("path", "relative", *_PLAIN, *_JSON)
+_PATIENCE = 20  # seconds to wait for another process's transaction
 _CAUSES = {
     sqlite3.SQLITE_FULL: N_("the disk is full"),
     sqlite3.SQLITE_READONLY: N_("the disk is read-only"),
@@ -51,138 +33,194 @@ _CAUSES = {
     sqlite3.SQLITE_IOERR: N_("the disk could not be read or written"),
     sqlite3.SQLITE_BUSY: N_("another program is holding the file open"),
 }
+_CAPTURE = TypeAdapter(Capture)
 
 
 class BatchFile:
-    """Captures are held in memory without their tiles and thumbnail, which are read on demand."""
+    """Captures are held in memory without their pictures, which are read on demand."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._turn = threading.Lock()
+        self._upgraded_copy: sqlite3.Connection | None = None
 
     def create(self) -> None:
         with as_file_error(self.path):
             self.path.with_name(self.path.name + "-journal").unlink(missing_ok=True)
-        with closing(sqlite3.connect(":memory:")) as database, atomic_write(self.path) as file:
-            database.executescript(_SCHEMA)
+        with closing(_connect(":memory:")) as database, atomic_write(self.path) as file:
+            database.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+            database.execute(f"PRAGMA user_version = {schema.VERSION}")
+            schema.create_tables(database)
             file.write(database.serialize())
 
-    def read(self, job: Job) -> tuple[dict[str, str], dict[int, Capture]]:
-        """The settings, and the captures by id."""
-        with as_file_error(self.path), self.path.open("rb") as file:
-            header = file.read(72)
-        if header[:16] != b"SQLite format 3\0" or int.from_bytes(header[68:]) != APPLICATION_ID:
-            cause = tr("the file is not a docinspect batch")
-            raise FileError(self.path, cause, tr("It was left as it is. Choose another."))
-        with self._transaction() as database:
-            if database.execute("PRAGMA user_version").fetchone()[0] > VERSION:
-                raise newer_version(self.path)
-            rows = database.execute(f"SELECT id, crc, {', '.join(_CHECKED)} FROM captures")
-            captures = {}
-            for row in rows:
-                job.check()
-                captures[row["id"]] = self._capture(row)
-            return dict(database.execute("SELECT name, value FROM settings").fetchall()), captures
+    def close(self) -> None:
+        with self._turn:
+            if self._upgraded_copy:
+                self._upgraded_copy.close()
+            self._upgraded_copy = None
 
-    def write_settings(self, settings: Mapping[str, str]) -> None:
+    def read(self, job: Job, *, writable: bool) -> tuple[dict[str, str], dict[int, Capture]]:
+        """The settings, and the captures by key.
+
+        An old file is upgraded first: on the disk if it is `writable`, or else in memory.
+        """
+        with as_file_error(self.path):
+            self.path.stat()
+        self._upgrade(writable)
         with self._transaction() as database:
-            database.executemany("REPLACE INTO settings VALUES (?, ?)", settings.items())
+            tables = database.execute("SELECT sql FROM sqlite_schema").fetchall()
+            if not {(sql.encode(),) for sql in schema.TABLES.values()} <= set(tables):
+                raise schema.Inconsistent
+            stored = dict(_checked_rows(database, "settings"))
+            settings = {name.decode(): value.decode() for name, value in stored.items()}
+            checksum = sum(schema.crc_of(*row) for row in stored.items())
+            checksum -= schema.crc_of(schema.CHECKSUM, settings.get(schema.CHECKSUM))
+            captures = {}
+            for key, record in _checked_rows(database, "captures"):
+                job.check()
+                checksum += schema.crc_of(key, record)
+                captures[key] = self._capture(json.loads(record))
+            if str(checksum) != settings.get(schema.CHECKSUM):  # a row has dropped out
+                raise schema.Inconsistent
+        return settings, captures
 
     def write(
-        self, captures: Mapping[int, Capture], hashes: Mapping[int, bytes]
-    ) -> dict[int, Capture]:
-        """Save all or none, and return the captures as they are to be held."""
-        held = {}
-        with self._transaction() as database:
+        self,
+        captures: Mapping[int, Capture],
+        new_pictures: Mapping[int, Pictures],
+        settings: Mapping[str, str],
+    ) -> None:
+        """Save all or none."""
+        with self._transaction(write=True) as database:
+            change = sum(schema.put_setting(database, *setting) for setting in settings.items())
             for key, capture in captures.items():
-                held[key], values = self._row(capture)
-                values |= {"hash": hashes[key]} if key in hashes else {}
-                names, marks = ", ".join(values), ", ?" * len(values)
-                updates = ", ".join(f"{name} = excluded.{name}" for name in values)
-                database.execute(
-                    f"INSERT INTO captures (id, {names}) VALUES (?{marks})"
-                    f" ON CONFLICT (id) DO UPDATE SET {updates}",
-                    [key, *values.values()],
-                )
-        return held
+                change += schema.put_capture(database, key, self._record(capture))
+            for key, by_name in new_pictures.items():
+                for name, content in by_name.items():
+                    schema.put_picture(database, key, name, content)
+            schema.add_to_checksum(database, change)
 
-    def tiles(self, key: int) -> tuple[Tile, ...]:
-        return _parsed(tuple[Tile, ...], self._cell("tiles", key)) or ()
+    def picture(self, key: int, name: str) -> bytes:
+        """One of a capture's `pictures`. Empty if it has none, or if that one is damaged."""
+        with self._transaction() as database:
+            query = "SELECT content, crc FROM pictures WHERE id = ? AND name = ?"
+            content, crc = database.execute(query, [key, name]).fetchone() or (b"", None)
+        return content if crc == schema.crc_of(key, name, content) else b""
 
     def thumbnail(self, key: int) -> bytes:
-        return self._cell("thumbnail", key) or b""
+        return self.picture(key, pictures.THUMBNAIL)
 
-    def hash(self, key: int) -> bytes:
-        return self._cell("hash", key) or b""
+    def tiles(self, key: int) -> tuple[Tile, ...]:
+        return pictures.parse_tiles(self.picture(key, pictures.TILES))
 
-    def _cell(self, column: str, key: int) -> Any:
+    def both_ways(self, path: Path) -> list[str]:
+        """A path as it is stored: absolute, and from the batch's folder."""
+        return [str(path), relative_path(path, self.path.parent)]
+
+    def places(self, stored: list[str]) -> tuple[Path, Path]:
+        """Where a stored path was, and where it is if it has moved along with the batch."""
+        return Path(stored[0]), Path(os.path.normpath(self.path.parent / stored[1]))
+
+    def _upgrade(self, writable: bool) -> None:
         with self._transaction() as database:
-            return database.execute(
-                f"SELECT {column} FROM captures WHERE id = ?", [key]
-            ).fetchone()[0]
+            if database.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
+                raise _not_a_batch(self.path)
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+            if version == schema.VERSION:
+                return
+            if not writable:
+                self._upgraded_copy = _connect(":memory:")
+                database.backup(self._upgraded_copy)
+        with self._transaction(write=True) as database:
+            upgrade(self.path, database, version, schema.STEPS)
+            database.execute(f"PRAGMA user_version = {schema.VERSION}")
 
-    def _capture(self, row: sqlite3.Row) -> Capture:
-        if row["crc"] != _crc(row):
-            raise damaged(self.path)
-        path = Path(os.fsdecode(row["path"]))
-        moved = os.path.normpath(self.path.parent / os.fsdecode(row["relative"]))
-        if moved != str(path) and not os.access(path, os.F_OK) and os.access(moved, os.F_OK):
-            path = Path(moved)
-        values = {name: row[name] for name in _PLAIN} | {
-            name: _parsed(kind, row[name]) for name, kind in _JSON.items()
-        }
-        return Capture(path, **values)
+    def _record(self, capture: Capture) -> dict[str, Any]:
+        record = _CAPTURE.dump_python(capture, mode="json", exclude={"path", "archive"})
+        archive = self.both_ways(capture.archive) if capture.archive else None
+        return {"path": self.both_ways(capture.path), "archive": archive, **record}
 
-    def _row(self, capture: Capture) -> tuple[Capture, dict[str, object]]:
-        values: dict[str, object] = {
-            "path": os.fsencode(capture.path),
-            "relative": os.fsencode(relative_path(capture.path, self.path.parent)),
-        }
-        if capture.thumbnail:
-            values["thumbnail"] = capture.thumbnail
-        reading = capture.reading
-        if reading and (reading.legibility.tiles or reading.legibility.accuracy is None):
-            values["tiles"] = _dumped(tuple[Tile, ...], reading.legibility.tiles)
-            reading = replace(reading, legibility=replace(reading.legibility, tiles=()))
-        held = replace(capture, reading=reading, thumbnail=b"")
-        values |= {name: getattr(held, name) for name in _PLAIN} | {"removed": int(held.removed)}
-        values |= {name: _dumped(kind, getattr(held, name)) for name, kind in _JSON.items()}
-        return held, values | {"crc": _crc(values)}
+    def _capture(self, record: dict[str, Any]) -> Capture:
+        record["path"] = self._file_of(record)
+        if record.get("archive"):
+            old, moved = self.places(record["archive"])
+            record["archive"] = moved if os.access(moved, os.F_OK) else old
+        try:
+            return _CAPTURE.validate_python(record)
+        except ValidationError as error:
+            raise schema.Inconsistent from error
+
+    def _file_of(self, record: dict[str, Any]) -> Path:
+        """Of a file's two possible places, the one that holds its bytes. Names prove nothing."""
+        old, moved = self.places(record["path"])
+        if old == moved or not os.access(moved, os.F_OK):
+            return old
+
+        def holds_it(path: Path) -> bool:
+            size, time = record["stamp"]
+            return not has_left(KnownFile(str(path), (size, time), record["hash"].encode()))
+
+        return moved if holds_it(moved) or not holds_it(old) else old
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def _transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        """The disk's faults and the file's get a name. Any other error is a bug, and stays one."""
         try:
-            with (
-                self._turn,
-                closing(sqlite3.connect(f"{self.path.as_uri()}?mode=rw", uri=True)) as database,
-                database,
-            ):
-                database.row_factory = sqlite3.Row
-                yield database
-        except (sqlite3.Error, ValueError, TypeError) as error:
-            if cause := _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
-                raise FileError(self.path, tr(cause)) from error
+            with self._turn, ExitStack() as stack:
+                database = self._upgraded_copy or stack.enter_context(
+                    closing(_connect(uri_of(self.path)))
+                )
+                with database:
+                    database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                    yield database
+        except schema.Inconsistent as error:
             raise damaged(self.path) from error
+        except sqlite3.Error as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in _CAUSES:
+                raise FileError(self.path, tr(_CAUSES[code])) from error
+            if code == sqlite3.SQLITE_NOTADB:
+                raise _not_a_batch(self.path) from error
+            if code == sqlite3.SQLITE_CORRUPT:
+                raise damaged(self.path) from error
+            raise
 
 
-def _crc(row: Mapping[str, object] | sqlite3.Row) -> int:
-    """SQLite has no checksums of its own."""
-    cells = (row[name] for name in _CHECKED)
-    texts = (
-        each if isinstance(each, bytes) else b"" if each is None else str(each).encode()
-        for each in cells
+def uri_of(path: PurePath) -> str:
+    """The URI by which SQLite opens a file without creating it.
+
+    It refuses a host's name in the usual place, so a share's goes in the path: file:////server/.
+    """
+    posix = path.as_posix()
+    rooted = posix if posix.startswith("/") else f"/{posix}"
+    return f"file://{quote(os.fsencode(rooted), safe='/:')}?mode=rw"
+
+
+def _connect(uri: str) -> sqlite3.Connection:
+    database = sqlite3.connect(
+        uri, timeout=_PATIENCE, isolation_level=None, check_same_thread=False, uri=True
     )
-    return zlib.crc32(b"\0".join(texts))
+    database.text_factory = bytes  # damaged text must reach its CRC, not fail to decode
+    try:
+        database.execute("PRAGMA fullfsync = ON")  # or macOS leaves data in the drive's own cache
+        database.execute("SELECT count(*) FROM sqlite_schema")
+    except (sqlite3.Error, UnicodeError) as error:
+        database.close()
+        # No bug of ours can fail this query: SQLite could not make sense of the file's tables.
+        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) == sqlite3.SQLITE_ERROR:
+            raise schema.Inconsistent from error
+        raise
+    return database
 
 
-@cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+def _checked_rows(database: sqlite3.Connection, table: str) -> Iterator[tuple[Any, bytes]]:
+    schema.check_pages(database, table)
+    for key, content, crc in database.execute(f"SELECT * FROM {table}"):
+        if crc != schema.crc_of(key, content):
+            raise schema.Inconsistent
+        yield key, content
 
 
-def _parsed(kind: Any, text: str | None) -> Any:
-    return None if text is None else _adapter(kind).validate_json(text)
-
-
-def _dumped(kind: Any, value: object) -> str | None:
-    return None if value is None else _adapter(kind).dump_json(value).decode()
+def _not_a_batch(path: Path) -> FileError:
+    cause = tr("the file is not a docinspect batch")
+    return FileError(path, cause, tr("It was left as it is. Choose another."))

@@ -1,13 +1,14 @@
-"""A watched folder, whose photos are taken in once they are fully written."""
+"""A watched folder, whose files arrive once they are fully written."""
 
 import time
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+from docinspect.engine.captures.assessment.listing import find_files
 from docinspect.engine.errors import FileError
-from docinspect.engine.io import images
+from docinspect.engine.io import archives, images
 from docinspect.engine.io.files import Stamp, is_folder, stamp_of
-from docinspect.engine.io.folders import find_images
 from docinspect.engine.workers import Job
 
 POLL_EVERY = 1.0
@@ -20,23 +21,24 @@ class Watcher:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._seen: dict[Path, Stamp] = {}
-        self._delivered: dict[Path, Stamp] = {}
+        self._arrived: dict[Path, Stamp] = {}
 
     def arrivals(self, job: Job | None = None) -> list[Path]:
         """The files that are new or changed, and have stayed as they are since the last call."""
-        seen = {}
-        for path in find_images([self.folder] if is_folder(self.folder) else [], job, pdf=True):
+        job, seen = job or Job(), {}
+        for path in find_files([self.folder] if is_folder(self.folder) else [], job):
             with suppress(OSError):  # renamed just now
                 if isinstance(path, Path):
                     seen[path] = stamp_of(path)
         still = [
             path
             for path, stamp in seen.items()
-            if self._seen.get(path) == stamp != self._delivered.get(path)
+            if self._seen.get(path) == stamp and self._arrived.get(path) != stamp
         ]
-        ready = [path for path in still if _is_whole(path, seen[path], job or Job())]
+        ready = [path for path in still if _is_whole(path, seen[path], job)]
         self._seen = seen
-        self._delivered |= {path: seen[path] for path in ready}
+        self._arrived = {path: stamp for path, stamp in self._arrived.items() if path in seen}
+        self._arrived |= {path: seen[path] for path in ready}
         return ready
 
 
@@ -44,6 +46,8 @@ def _is_whole(path: Path, stamp: Stamp, job: Job) -> bool:
     job.check()
     if abs(time.time() - stamp[1] / 1e9) > _PATIENCE:
         return True
+    if archives.is_archive(path):
+        return zipfile.is_zipfile(path)
     try:
         images.read_picture(path, images.count_pages(path), grey=True, longest=64)
     except FileError:

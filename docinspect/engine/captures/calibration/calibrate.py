@@ -10,9 +10,12 @@ from docinspect.engine.captures.assessment.profile import Profile
 from docinspect.engine.captures.calibration import fitting
 from docinspect.engine.captures.calibration.correlation import lcc, varies
 from docinspect.engine.captures.calibration.cross_validation import Choice, Experiment
+from docinspect.engine.captures.calibration.mistakes import Mistakes, count_mistakes
 from docinspect.engine.captures.calibration.subset_search import PAIRINGS, Pairing
 from docinspect.engine.captures.focus.fusion import Statistics
 from docinspect.engine.captures.focus.measures import MEASURES
+from docinspect.engine.captures.legibility.defects import Finding
+from docinspect.engine.captures.legibility.predict import Legibility
 from docinspect.engine.errors import DocinspectError
 from docinspect.engine.i18n import tr
 from docinspect.engine.workers import Job
@@ -20,6 +23,9 @@ from docinspect.engine.workers import Job
 FEWEST_PHOTOS = 8
 USABLE = 0.8
 """The true accuracy from which a photo is worth keeping."""
+
+SLOW = frozenset({"LAP3", "WAV1", "WAV2", "WAV3", "STA4", "MIS4", "MIS5", "MIS7"})
+"""The measures that each take longer than decoding the photo."""
 
 _LARGEST_OF_LOGARITHMS = 4
 _NARROWEST_TRUTH = 0.01
@@ -34,6 +40,11 @@ class CalibrationSample:
     truth: float
     """The true accuracy, or a clerk's decision: 1 for accepted and 0 for rejected."""
     document: str = ""
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def legibility(self) -> Legibility:
+        return Legibility(self.predicted, findings=self.findings)
 
 
 class Point(NamedTuple):
@@ -51,7 +62,7 @@ class Calibration:
     logarithmic: Choice
     """The best choice when the whole experiment is repeated on the measures' logarithms."""
     kept: Choice
-    """Of all those, the one with the best cross-validated LCC."""
+    """Of all those, the one with the best cross-validated LCC; a slow one only if asked for."""
     per_document: bool
     """Whether each `Choice.lcc` is a median over documents, or else pooled."""
     split_by_document: bool
@@ -62,6 +73,9 @@ class Calibration:
     """The truth was all 0 or 1, so only thresholds were fitted, and the accuracy map was kept."""
     points: tuple[Point, ...]
     profile: Profile
+    mistakes_before: Mistakes
+    mistakes_after: Mistakes
+    """Each photo is judged by a map and thresholds that were fitted without its document."""
 
     @property
     def is_better(self) -> bool:
@@ -84,22 +98,33 @@ def calibrate(
     base: Profile,
     largest: int = 4,
     pairings: Iterable[Pairing] | None = None,
+    slow_measures: bool = False,
     job: Job | None = None,
 ) -> Calibration:
-    """Search subsets of up to `largest` measures, and fit the accuracy map and the thresholds."""
+    """Search subsets of up to `largest` measures, and fit the accuracy map and the thresholds.
+
+    The profile takes measures that are `SLOW`, or the weights of all 24, only with `slow_measures`.
+    """
     truth = np.array([example.truth for example in examples], float)
     _check(truth, name, largest)
     raw = np.array([[example.values[code] for example in examples] for code in MEASURES])
     plain = Experiment(raw, truth, [example.document for example in examples])
-    logs = replace(plain, logarithmic=True)
+    allowed = [code for code in MEASURES if slow_measures or code not in SLOW]
+    logs = replace(plain, logarithmic=True, allowed=allowed)
     pairings = tuple(pairings or PAIRINGS)
     table, linear = plain.table(largest, pairings, job), plain.learned()
     log_table = logs.table(min(largest, _LARGEST_OF_LOGARITHMS), pairings, job)
-    logarithmic = _best([*log_table.values(), logs.learned()])
-    kept = _best([*table.values(), linear, logarithmic])
+    if slow_measures:
+        logarithmic = _best([*log_table.values(), logs.learned()])
+        kept = _best([*table.values(), linear, logarithmic])
+    else:
+        slow = [pairing for pairing in table if SLOW.intersection(table[pairing].pooled_measures)]
+        quick = replace(plain, allowed=allowed).table(largest, slow, job) if slow else {}
+        logarithmic = _best(log_table.values())
+        kept = _best([*(table | quick).values(), logarithmic])
     source = logs if kept.logarithmic else plain
     base_lcc = lcc([base.fuse(example.values) for example in examples], truth)
-    profile = base.changed(name=name.strip())
+    profile = base.for_current_model().changed(name=name.strip())
     if _beats(kept, base_lcc):
         profile = profile.changed(
             measures=kept.pooled_measures,
@@ -113,17 +138,16 @@ def calibrate(
 
     from_decisions = bool(np.isin(truth, (0, 1)).all())
     predicted = np.array([example.predicted for example in examples], float)
-    seen = ~np.isnan(predicted)
-    predicted, true = predicted[seen], truth[seen]
-    before = after = _mapped(base, predicted)
-    if seen.any():
-        if not from_decisions:
-            after = _held_out_map(base, predicted, true, plain.fold_of[seen])
-        if np.abs(after - true).mean() < np.abs(before - true).mean():
-            profile = profile.changed(accuracy_map=fitting.fit_map(predicted, true))
-        policy = fitting.fit_thresholds(_mapped(profile, predicted), true >= USABLE, base.policy)
-        profile = profile.changed(policy=policy)
+    seen, fold_of = ~np.isnan(predicted), plain.fold_of
+    before = after = _mapped(base, predicted[seen])
+    if seen.any() and not from_decisions:
+        after = _held_out_map(profile, predicted[seen], truth[seen], fold_of[seen])
+    takes_map = np.abs(after - truth[seen]).sum() < np.abs(before - truth[seen]).sum()
 
+    def fitted(photos: np.ndarray) -> Profile:
+        return _fitted(profile, predicted[photos], truth[photos], takes_map=takes_map)
+
+    held_out = {fold: fitted(seen & (fold_of != fold)) for fold in np.unique(fold_of)}
     return Calibration(
         table=table,
         linear=linear,
@@ -133,8 +157,10 @@ def calibrate(
         split_by_document=plain.split_by_document,
         base_lcc=base_lcc,
         from_decisions=from_decisions,
-        points=tuple(map(Point, before.tolist(), after.tolist(), true.tolist())),
-        profile=profile,
+        points=tuple(map(Point, before.tolist(), after.tolist(), truth[seen].tolist())),
+        profile=fitted(seen),
+        mistakes_before=_mistakes(examples, [base] * len(examples)),
+        mistakes_after=_mistakes(examples, [held_out[fold] for fold in fold_of]),
     )
 
 
@@ -162,6 +188,25 @@ def _beats(choice: Choice, base_lcc: float | None) -> bool:
 
 def _best(choices: Iterable[Choice]) -> Choice:
     return max(choices, key=lambda choice: choice.cross_validated_lcc)
+
+
+def _fitted(
+    profile: Profile, predicted: np.ndarray, true: np.ndarray, *, takes_map: bool
+) -> Profile:
+    """The profile with thresholds, and perhaps an accuracy map, that suit these photos."""
+    if not len(true):
+        return profile
+    if takes_map:
+        profile = profile.changed(accuracy_map=fitting.fit_map(predicted, true))
+    policy = fitting.fit_thresholds(_mapped(profile, predicted), true >= USABLE, profile.policy)
+    return profile.changed(policy=policy)
+
+
+def _mistakes(examples: Sequence[CalibrationSample], profiles: Sequence[Profile]) -> Mistakes:
+    return count_mistakes(
+        (example.legibility, profile, example.truth >= USABLE)
+        for example, profile in zip(examples, profiles, strict=True)
+    )
 
 
 def _held_out_map(

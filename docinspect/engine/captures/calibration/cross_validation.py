@@ -1,6 +1,6 @@
 """Which measures to fuse, and how: the paper's experiment, cross-validated by document."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -45,6 +45,8 @@ class Experiment:
     truth: np.ndarray
     documents: Sequence[str]
     logarithmic: bool = False
+    allowed: Collection[str] = tuple(MEASURES)
+    """The measures that a subset may hold."""
 
     @cached_property
     def values(self) -> np.ndarray:
@@ -79,12 +81,13 @@ class Experiment:
     def table(
         self, largest: int, pairings: Iterable[Pairing], job: Job | None
     ) -> dict[Pairing, Choice]:
+        values = zip(MEASURES, self.values, strict=True)
         found = search(
-            dict(zip(MEASURES, self.values, strict=True)),
+            {code: row for code, row in values if code in self.allowed},
             self.truth,
             self.shots,
             [np.flatnonzero(~kept).tolist() for kept in self._training_sets],
-            largest=largest,
+            largest=min(largest, len(self.allowed)),
             pairings=pairings,
             job=job,
         )

@@ -1,11 +1,11 @@
 """Photos whose true OCR accuracy is known, measured for evaluating or for calibrating."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from docinspect.engine.captures.assessment.assess import Framing, Measurements, apply_profile
-from docinspect.engine.captures.assessment.capture import Capture, score_captures
+from docinspect.engine.captures.assessment.capture import Basis, Capture, score_captures
 from docinspect.engine.captures.assessment.profile import Profile
 from docinspect.engine.captures.assessment.verdict import Verdict
 from docinspect.engine.captures.calibration.calibrate import CalibrationSample
@@ -25,9 +25,13 @@ class MeasuredTruth:
 
     @property
     def example(self) -> CalibrationSample:
-        reading, truth = self.reading, self.truth
+        truth, legibility = self.truth, self.reading.legibility
         return CalibrationSample(
-            reading.measures, reading.legibility.accuracy, truth.accuracy, truth.document
+            self.reading.measures,
+            legibility.accuracy,
+            truth.accuracy,
+            truth.document,
+            legibility.findings,
         )
 
 
@@ -41,10 +45,11 @@ class Evaluation:
 
 
 def from_decisions(captures: Iterable[Capture]) -> list[Truth]:
+    """The clerk's own decisions. Following the verdict, or dropping a repeat, teaches nothing."""
     return [
         Truth(each.path, each.page, float(each.decision.accepted))
         for each in captures
-        if each.decision
+        if each.decision and each.decision.basis == Basis.OWN
     ]
 
 
@@ -59,7 +64,7 @@ def read_known(
     found = list(truths)
     problems = [each for each in found if isinstance(each, FileError)]
     sound = [each for each in found if isinstance(each, Truth)]
-    held = {(capture.path, capture.page): capture for capture in batch}
+    held = {(each.path, each.page): replace(each, missing=False) for each in batch}
     places = [(Path(truth.path).absolute(), truth.page) for truth in sound]
     captures = [held.get(place, Capture(*place)) for place in places]
     known = []
@@ -67,21 +72,18 @@ def read_known(
         if capture.reading and not capture.error:
             known.append(MeasuredTruth(truth, capture.reading))
         else:
-            problems.append(FileError(capture.path, capture.error))
+            problems.append(FileError(capture.shown_path, capture.error))
     return known, problems
 
 
 def evaluate(known: Sequence[MeasuredTruth], profile: Profile) -> Evaluation:
     assessments = [apply_profile(each.reading, profile) for each in known]
-    true, documents = (
-        [each.truth.accuracy for each in known],
-        [each.truth.document for each in known],
-    )
+    true = [each.truth.accuracy for each in known]
+    documents = [each.truth.document for each in known]
     verdicts = {band: dict.fromkeys(Verdict, 0) for band in BANDS}
     for accuracy, assessment in zip(true, assessments, strict=True):
-        verdicts[next(band for band, least in BANDS.items() if accuracy >= least)][
-            assessment.verdict
-        ] += 1
+        band = next(band for band, least in BANDS.items() if accuracy >= least)
+        verdicts[band][assessment.verdict] += 1
     return Evaluation(
         agreement([each.accuracy or 0 for each in assessments], true, documents),
         agreement([each.fused or 0 for each in assessments], true, documents),

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
 from docinspect.engine import ocr
+from docinspect.engine.captures.assessment.assess import Framing, measure_capture
+from docinspect.engine.captures.preparation.render import prepare_page
 from docinspect.engine.errors import DocinspectError, FileError, as_file_error
 from docinspect.engine.i18n import tr
 from docinspect.engine.io import images
 from docinspect.engine.io.files import decode_text
+from docinspect.engine.io.page_ref import PageRef
 from docinspect.engine.io.tables import Row, read_table
 from docinspect.engine.workers import Job, parallel_map
 
@@ -22,7 +23,6 @@ TRANSCRIPTION_SUFFIXES = (".gt.txt", ".txt")
 _NUMBER = re.compile(r"(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?\s*%?", re.IGNORECASE)
 _SURELY_PERCENT = 2  # a total or a slip among fractions is no reason to divide them all by 100
 _MOST_BYTES = 10_000_000
-_QUARTER_TURNS = (0, 1, 3, 2)
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,12 @@ def from_table(path: Path) -> list[Truth]:
 
 
 def from_transcriptions(
-    photos: Sequence[Path], language: str = "eng", job: Job | None = None
+    photos: Sequence[Path],
+    language: str = "eng",
+    job: Job | None = None,
+    framing: Framing = Framing.OUTLINE,
 ) -> Iterator[Truth | FileError]:
-    """Run OCR on each photo that has a transcription beside it, and pass over the others.
+    """Run OCR on the prepared page of each photo that has a transcription beside it.
 
     Photos with the same transcription are shots of one document.
     """
@@ -69,10 +72,10 @@ def from_transcriptions(
         raise DocinspectError(
             tr("No photo has a transcription. Save the text of photo.jpg beside it as photo.txt.")
         )
-    ocr.find_tesseract()
+    ocr.check_languages(language)
     names: dict[str, str] = {}
     for found in parallel_map(
-        lambda pair: _scored(*pair, language, job),
+        lambda pair: _scored(*pair, language, framing, job),
         pairs,
         job,
         pixels=lambda pair: images.pixel_count(pair[0]),
@@ -129,20 +132,20 @@ def _page(table: Path, row: Row) -> int:
     return int(typed)
 
 
-def _scored(photo: Path, transcription: Path, language: str, job: Job) -> list[Truth] | FileError:
+def _scored(
+    photo: Path, transcription: Path, language: str, framing: Framing, job: Job
+) -> list[Truth] | FileError:
     """Each page's truth, with a digest of its text for a document."""
+    truths = []
     try:
-        return [
-            Truth(
-                photo,
-                page,
-                _best_accuracy(images.read_grey(photo, page), text, language, job),
-                hashlib.sha256("".join(text.split()).encode()).hexdigest(),
-            )
-            for page, text in _texts(transcription, images.count_pages(photo)).items()
-        ]
+        for page, text in _texts(transcription, images.count_pages(photo)).items():
+            job.check()
+            accuracy = _accuracy(PageRef(photo, page), text, language, framing)
+            digest = hashlib.sha256("".join(text.split()).encode()).hexdigest()
+            truths.append(Truth(photo, page, accuracy, digest))
     except FileError as error:
         return error
+    return truths
 
 
 def _texts(path: Path, pages: int) -> dict[int, str]:
@@ -160,12 +163,9 @@ def _texts(path: Path, pages: int) -> dict[int, str]:
     return texts
 
 
-def _best_accuracy(grey: images.Grey, text: str, language: str, job: Job) -> float:
-    """The accuracy of the page turned upright, taken to be the way up that reads best."""
-    best = 0.0
-    for turns in _QUARTER_TURNS:
-        job.check()
-        best = max(best, ocr.ocr_accuracy(np.rot90(grey, turns).copy(), text, language))
-        if best >= ocr.WELL_READ:
-            break
-    return best
+def _accuracy(page: PageRef, text: str, language: str, framing: Framing) -> float:
+    """How much of `text` is read from the page that we would hand on."""
+    pixels = page.read().pixels
+    geometry = measure_capture(pixels, (), framing).geometry
+    assert geometry
+    return ocr.ocr_accuracy(images.to_grey(prepare_page(pixels, geometry)), text, language)

@@ -2,29 +2,59 @@
 
 from collections.abc import Iterator
 
-from docinspect.engine.captures.calibration.calibrate import Calibration
+from docinspect.engine.captures.calibration.calibrate import SLOW, USABLE, Calibration
 from docinspect.engine.captures.focus.fusion import FUSIONS, LINEAR, NORMALISATIONS
-from docinspect.engine.captures.focus.measures import MEASURES, Family
 from docinspect.engine.i18n import percent, tr
 
 
 def summary(calibration: Calibration) -> list[str]:
-    """What the profile changes, and whether that was better on photos that it had not seen."""
+    return [*clerk_summary(calibration), *details(calibration)]
+
+
+def clerk_summary(calibration: Calibration) -> list[str]:
+    """What the new profile changes for a clerk, on photos that it had not seen."""
+    before, after = calibration.mistakes_before, calibration.mistakes_after
     policy = calibration.profile.policy
-    thresholds = tr(
-        "Verdicts: accept from {accept}, retake under {retake}.",
-        accept=percent(policy.accept_from),
-        retake=percent(policy.retake_below),
-    )
-    held_out = (
-        tr("Each figure is for documents left out of the fit.")
-        if calibration.split_by_document
-        else tr(
+    return [
+        tr(
+            "Bad photos that would pass: {before} before, {after} after, out of {n}.",
+            before=before.bad_passed,
+            after=after.bad_passed,
+            n=before.bad,
+        ),
+        tr(
+            "Good photos that would be refused: {before} before, {after} after, out of {n}.",
+            before=before.good_refused,
+            after=after.good_refused,
+            n=before.good,
+        ),
+        tr(
+            "Photos left for you to review: {before} before, {after} after.",
+            before=before.to_review,
+            after=after.to_review,
+        ),
+        tr(
+            "Verdicts: accept from {accept}, retake under {retake}.",
+            accept=percent(policy.accept_from),
+            retake=percent(policy.retake_below),
+        ),
+    ]
+
+
+def details(calibration: Calibration) -> list[str]:
+    """How the predicted accuracy and the fused score change, and how that was measured."""
+    if calibration.from_decisions:
+        good = tr("A good photo is one that you accepted.")
+    else:
+        good = tr("A good photo is one of which OCR reads {share} or more.", share=percent(USABLE))
+    if calibration.split_by_document:
+        held_out = tr("Each figure is for documents left out of the fit.")
+    else:
+        held_out = tr(
             "Each figure is for photos left out of the fit."
             " Without a document column, other shots of their page may have been in it."
         )
-    )
-    return [thresholds, *_of_accuracy(calibration), *_of_fusion(calibration), held_out]
+    return [good, *_of_accuracy(calibration), *_of_fusion(calibration), held_out]
 
 
 def _of_accuracy(calibration: Calibration) -> Iterator[str]:
@@ -64,7 +94,7 @@ def _of_fusion(calibration: Calibration) -> Iterator[str]:
             normalisation=tr(NORMALISATIONS[kept.pairing.normalisation].name),
             fusion=tr(FUSIONS[kept.pairing.fusion].name),
         )
-        if any(MEASURES[code].family == Family.WAVELET for code in kept.pooled_measures):
+        if SLOW.intersection(kept.pooled_measures):
             yield tr("These measures are slow: photos will take several times longer to score.")
     else:
         yield tr(

@@ -1,1 +1,1 @@
-"""What leaves a batch: reports, pages and sorted copies."""
+"""What leaves a batch: prepared pages, PDFs, sorted copies, retake notes and reports."""

@@ -1,143 +1,84 @@
-"""Handing photos on: copies sorted by decision, and rectified pages. Originals are only read."""
+"""One capture as a file to hand on: its prepared page, a page of a PDF, or a copy of its photo."""
 
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
-from typing import TypeVar
+import hashlib
+from pathlib import PurePosixPath
+from typing import NamedTuple
 
 import numpy as np
 
+from docinspect.engine import ocr
 from docinspect.engine.captures.assessment.capture import Capture
-from docinspect.engine.captures.assessment.results import CaptureResult, Status
-from docinspect.engine.captures.page.outline import rectify
-from docinspect.engine.errors import DocinspectError, FileError, as_file_error
-from docinspect.engine.i18n import tr
+from docinspect.engine.captures.preparation.render import Look, prepare_page
+from docinspect.engine.errors import as_file_error
 from docinspect.engine.io import images
-from docinspect.engine.io.files import add_file, atomic_write, safe_name
+from docinspect.engine.io.files import safe_name
 from docinspect.engine.io.images import Pixels
-from docinspect.engine.workers import Job, parallel_map
+from docinspect.engine.io.pdf import sheets
 
-Made = TypeVar("Made")
-
-_QUALITY = 95
-_A4_INCHES = 11.69  # a photo does not say how large its page is
+_QUALITY, _QUALITY_IN_PDF = 95, 90
 
 
-def copy_by_decision(
-    folder: Path, results: Sequence[CaptureResult], job: Job | None = None
-) -> list[FileError]:
-    """Copy into `accepted`, `rejected` and `undecided/<verdict>`. Return what could not be read.
-
-    A turned photo, or one page of several, becomes a new image; any other is copied byte for byte.
-    """
-
-    def content(capture: Capture) -> tuple[str, bytes]:
-        if capture.pages > 1 or capture.turns:
-            return _image_file(capture, page_pixels(capture, rectified=False))
-        with as_file_error(capture.path):
-            return capture.path.name, capture.path.read_bytes()
-
-    _check_not_sorted_otherwise(folder, results)
-    problems: list[FileError] = []
-    for result, (name, data) in _each(content, results, problems, job):
-        add_file(folder / _place(result), name, data)
-    return problems
+class PreparedPage(NamedTuple):
+    pixels: Pixels
+    dpi: float | None
+    """None where the file does not say how large its paper is, as no phone's does."""
 
 
-def write_pages(
-    target: Path, results: Sequence[CaptureResult], job: Job | None = None
-) -> list[FileError]:
-    """Write the pages that pass, rectified: as a PDF if so named, or else into a folder."""
-    _check_spares_originals(target, results)
-    results = [result for result in results if result.passes]
-    if not results:
-        raise DocinspectError(tr("No page passes yet. Accept some first."))
-    problems: list[FileError] = []
-    if target.suffix.lower() != ".pdf":
-        files = _each(
-            lambda capture: _image_file(capture, page_pixels(capture)), results, problems, job
-        )
-        for _, (name, data) in files:
-            add_file(target, name, data)
-        return problems
-
-    from docinspect.engine.io.pdf.sheets import Sheet, embed_jpeg, scanned_sheet
-    from docinspect.engine.io.pdf.writer import write_pdf
-
-    def sheet(capture: Capture) -> Sheet:
-        image = embed_jpeg(images.encode(page_pixels(capture), quality=90))
-        scale = 72 * _A4_INCHES / max(image.size)
-        return scanned_sheet(image, (image.size[0] * scale, image.size[1] * scale))
-
-    sheets = [made for _, made in _each(sheet, results, problems, job)]
-    if not sheets:
-        raise problems[0]
-    with atomic_write(target) as file:
-        write_pdf(file, sheets)
-    return problems
+def prepared_page(
+    capture: Capture, look: Look = Look.CLEAN, *, longest: int | None = None
+) -> PreparedPage:
+    """Make the page of a scored capture, with no side over `longest` pixels."""
+    picture = capture.read(longest=longest and 2 * longest)
+    assert capture.geometry, "the capture is not scored"
+    pixels = prepare_page(picture.pixels, capture.geometry, look, longest=longest)
+    return PreparedPage(pixels, None if longest else capture.geometry.dpi(picture.dpi))
 
 
-def _place(result: CaptureResult) -> str:
-    decision = result.capture.decision
-    return decision.word if decision else f"undecided/{result.standing}"
+def page_file(capture: Capture, look: Look) -> bytes:
+    pixels, dpi = prepared_page(capture, look)
+    return images.encode(pixels, quality=_QUALITY, **({"dpi": (dpi, dpi)} if dpi else {}))
 
 
-def _check_not_sorted_otherwise(folder: Path, results: Sequence[CaptureResult]) -> None:
-    """We delete nothing, so a copy made before a change of mind would stay beside the new one."""
-    places = ["accepted", "rejected", *(f"undecided/{standing}" for standing in Status)]
-    with as_file_error(folder):
-        sizes = {
-            place: {path.name: path.stat().st_size for path in (folder / place).glob("*")}
-            for place in places
-        }
-    for result in results:
-        capture = result.capture
-        for place in set(places) - {_place(result)}:
-            is_copied = sizes[place].get(safe_name(capture.path.name)) == capture.stamp[0]
-            is_made = (capture.pages > 1 or capture.turns) and safe_name(
-                _image_name(capture)
-            ) in sizes[place]
-            if is_copied or is_made:
-                cause = tr("it already holds {name} under {place}", name=capture.name, place=place)
-                raise FileError(folder, cause, tr("Choose an empty folder."))
+def pdf_sheet(capture: Capture, look: Look, ocr_language: str = "") -> sheets.Sheet:
+    """A page at its true size or, where that is not known, as long as an A4 sheet."""
+    pixels, dpi = prepared_page(capture, look)
+    if look == Look.BLACK_WHITE:
+        image = sheets.embed_bilevel(pixels)
+    else:
+        image = sheets.embed_jpeg(images.encode(pixels, quality=_QUALITY_IN_PDF))
+    points = sheets.POINTS_PER_INCH / dpi if dpi else max(sheets.A4) / max(image.size)
+    words = ocr.read_words(images.to_grey(pixels), ocr_language) if ocr_language else []
+    return sheets.scanned_sheet(image, (image.size[0] * points, image.size[1] * points), words)
 
 
-def _image_name(capture: Capture) -> str:
-    return capture.path.stem + (f"_p{capture.page:03}" if capture.pages > 1 else "") + ".jpg"
+def copy_file(capture: Capture) -> bytes:
+    """The file byte for byte. A photo turned by hand, or one page of several, is a new image."""
+    if _is_redrawn(capture):
+        pixels = np.rot90(capture.read().pixels, -(capture.turn or 0) // 90)
+        return images.encode(pixels, quality=_QUALITY)
+    with as_file_error(capture.shown_path):
+        content = capture.path.read_bytes()
+    if not capture.error:
+        capture.check_hash(hashlib.sha256(content).hexdigest().encode())
+    return content
 
 
-def _check_spares_originals(target: Path, results: Sequence[CaptureResult]) -> None:
-    with as_file_error(target):
-        paths = {result.capture.path for result in results} if target.is_file() else set()
-        if any(path.exists() and path.samefile(target) for path in paths):
-            raise FileError(target, tr("this is one of the originals"), tr("Choose another name."))
+def page_name(capture: Capture) -> str:
+    """Where its page goes within an output folder, with `/`."""
+    number = f"_p{capture.page:03}" if capture.pages > 1 else ""
+    return _in_subfolder(capture, f"{capture.path.stem}{number}.jpg")
 
 
-def page_pixels(capture: Capture, *, rectified: bool = True) -> Pixels:
-    pixels = images.read_picture(capture.path, capture.page).pixels
-    if rectified and capture.reading:
-        pixels = rectify(pixels, capture.reading.outline.corners)
-    return np.rot90(pixels, -capture.turns)
+def copy_name(capture: Capture) -> str:
+    return page_name(capture) if _is_redrawn(capture) else _in_subfolder(capture, capture.path.name)
 
 
-def _image_file(capture: Capture, pixels: Pixels) -> tuple[str, bytes]:
-    return _image_name(capture), images.encode(pixels, quality=_QUALITY)
+def _is_redrawn(capture: Capture) -> bool:
+    return not capture.error and (capture.pages > 1 or bool(capture.turn))
 
 
-def _each(
-    make: Callable[[Capture], Made],
-    results: Sequence[CaptureResult],
-    problems: list[FileError],
-    job: Job | None,
-) -> Iterator[tuple[CaptureResult, Made]]:
-    def attempt(result: CaptureResult) -> Made | FileError:
-        try:
-            return make(result.capture)
-        except FileError as problem:
-            return problem
-
-    made = parallel_map(attempt, results, job, pixels=lambda result: result.capture.pixel_count())
-    for result, outcome in zip(results, made, strict=True):
-        if isinstance(outcome, FileError):
-            problems.append(outcome)
-        else:
-            yield result, outcome
+def _in_subfolder(capture: Capture, name: str) -> str:
+    """A case that the clerk has changed takes the place of the first subfolder."""
+    _, _, below = capture.subfolder.partition("/")
+    case = safe_name(capture.case) if capture.case else ""
+    return PurePosixPath(case, below, name).as_posix()

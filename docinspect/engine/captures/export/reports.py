@@ -1,12 +1,13 @@
 """A batch's results for others to read: a table, or one HTML file with a retake list."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
-
+from docinspect.engine.captures.assessment.cases import case_states, case_title
 from docinspect.engine.captures.assessment.results import TITLES, CaptureResult, Status, tally
+from docinspect.engine.captures.export.pages import prepared_page
+from docinspect.engine.captures.export.plan import REPORT_SUFFIXES
 from docinspect.engine.captures.focus.measures import MEASURES
 from docinspect.engine.captures.legibility.defects import DEFECTS, describe
 from docinspect.engine.errors import FileError
@@ -16,8 +17,6 @@ from docinspect.engine.io.files import checked_suffix
 from docinspect.engine.io.html import write_html
 from docinspect.engine.io.tables import Cell, write_table
 from docinspect.engine.workers import Job, parallel_map
-
-SUFFIXES = (".csv", ".xlsx", ".html")
 
 _COLUMNS = (
     "file",
@@ -35,19 +34,23 @@ _COLUMNS = (
 _THUMBNAIL = 200
 
 
-def write_report(path: Path, results: Sequence[CaptureResult], job: Job | None = None) -> None:
-    if checked_suffix(path, *SUFFIXES) == ".html":
-        _write_illustrated(path, results, job)
+def write_report(
+    path: Path,
+    results: Sequence[CaptureResult],
+    job: Job | None = None,
+    stored_thumbnail: Callable[[int], bytes] = lambda key: b"",
+) -> None:
+    """Write a table, or an illustrated page if `path` ends in .html."""
+    if checked_suffix(path, *REPORT_SUFFIXES) == ".html":
+        _write_illustrated(path, results, job, stored_thumbnail)
         return
     measured = {
         code for each in results if each.assessment for code in each.assessment.reading.measures
     }
     codes = [code for code in MEASURES if code in measured]
-    write_table(
-        path,
-        [*_COLUMNS, *codes],
-        (_cells(result, codes, path.resolve().parent) for result in results),
-    )
+    home = path.resolve().parent
+    rows = (_cells(result, codes, home) for result in results)
+    write_table(path, [*_COLUMNS, *codes, "case", "group"], rows)
 
 
 def decision_title(result: CaptureResult) -> str:
@@ -68,7 +71,7 @@ def advice(result: CaptureResult) -> list[str]:
 
 def _cells(result: CaptureResult, codes: Sequence[str], home: Path) -> list[Cell]:
     capture, decision = result.capture, result.capture.decision
-    path = capture.path.absolute()
+    path = capture.shown_path.absolute()
     measures = capture.reading.measures if capture.reading else {}
     return [
         (path.relative_to(home) if path.is_relative_to(home) else path).as_posix(),
@@ -78,21 +81,35 @@ def _cells(result: CaptureResult, codes: Sequence[str], home: Path) -> list[Cell
         " ".join(result.defects),
         " ".join(advice(result)),
         *((decision.word, decision.time, decision.reason) if decision else [None] * 3),
-        90 * capture.turns,
+        capture.upright_turn,
         None if result.fused is None else round(result.fused, 4),
         *map(measures.get, codes),
+        capture.case,
+        result.stack.number if result.stack else None,
     ]
 
 
-def _write_illustrated(path: Path, results: Sequence[CaptureResult], job: Job | None) -> None:
+def _write_illustrated(
+    path: Path,
+    results: Sequence[CaptureResult],
+    job: Job | None,
+    stored_thumbnail: Callable[[int], bytes],
+) -> None:
     def with_thumbnail(result: CaptureResult) -> tuple[CaptureResult, bytes]:
-        capture = result.capture
         with suppress(FileError):
-            pixels = images.read_picture(capture.path, capture.page, longest=_THUMBNAIL).pixels
-            return result, images.encode(np.rot90(pixels, -capture.turns), quality=75)
+            if stored := stored_thumbnail(result.key):
+                page = images.shrink(images.decode(stored), _THUMBNAIL)
+                return result, images.encode(page, quality=75)
+            if result.capture.geometry:
+                page = prepared_page(result.capture, longest=_THUMBNAIL).pixels
+                return result, images.encode(page, quality=75)
         return result, b""
 
-    counts = tally(results)
+    def pixel_count(result: CaptureResult) -> int:
+        reading = result.capture.reading
+        return reading.size[0] * reading.size[1] if reading else 0
+
+    counts, states = tally(results), case_states(results)
     worst_first = sorted(results, key=lambda result: result.sort_key)
     write_html(
         path,
@@ -101,13 +118,11 @@ def _write_illustrated(path: Path, results: Sequence[CaptureResult], job: Job | 
         counts={standing: counts[standing] for standing in reversed(Status) if counts[standing]},
         titles={standing: tr(title) for standing, title in TITLES.items()},
         retakes=[result for result in results if result.needs_retake],
-        rows=parallel_map(
-            with_thumbnail,
-            worst_first,
-            job,
-            pixels=lambda each: each.capture.pixel_count(),
-        ),
+        cases=states if any(states) else {},
+        case_title=case_title,
+        rows=parallel_map(with_thumbnail, worst_first, job, pixels=pixel_count),
         words={
+            "cases": tr("Cases"),
             "retakes": tr("To retake"),
             "none": tr("None."),
             "all": tr("All photos, worst first"),

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from docinspect.engine.captures.assessment.capture import Decision
 from docinspect.engine.captures.assessment.results import CaptureResult, Status
-from docinspect.engine.captures.batch.batch import decision
+from docinspect.engine.captures.batch.edits import decision
 from docinspect.engine.i18n import tr
 from docinspect.gui.captures.model.document import BatchDocument
 from docinspect.gui.captures.panels.table import Table

@@ -1,12 +1,10 @@
 """The actions that hand a batch on: reports, sorted copies and rectified pages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from docinspect.engine.captures.assessment.results import CaptureResult
 from docinspect.engine.captures.batch.batch import Batch
-from docinspect.engine.captures.export.pages import copy_by_decision, write_pages
-from docinspect.engine.captures.export.reports import write_report
+from docinspect.engine.captures.export.plan import Export
 from docinspect.engine.errors import FileError
 from docinspect.engine.i18n import tr
 from docinspect.engine.workers import Job
@@ -14,8 +12,6 @@ from docinspect.gui import file_dialogs
 from docinspect.gui.captures.model.document import BatchDocument
 from docinspect.gui.tab import Tab
 from docinspect.gui.widgets.parts import Action
-
-_Write = Callable[[Path, Sequence[CaptureResult], Job], Sequence[FileError] | None]
 
 
 class ExportActions:
@@ -39,42 +35,34 @@ class ExportActions:
                 self._stem(),
                 {"HTML": ".html", "Excel": ".xlsx", "CSV": ".csv"},
             ),
-            write_report,
+            "report",
         )
 
     def _copies(self) -> None:
         self._export(
             file_dialogs.folder(self._tab, tr("Copy the photos into")),
-            copy_by_decision,
-            makes_photos=True,
+            "copies",
         )
 
     def _images(self) -> None:
         self._export(
             file_dialogs.folder(self._tab, tr("Export the pages into")),
-            write_pages,
-            makes_photos=True,
+            "pages",
         )
 
     def _pdf(self) -> None:
         self._export(
             file_dialogs.new_file(self._tab, tr("Export the pages"), self._stem(), {"PDF": ".pdf"}),
-            write_pages,
-            makes_photos=True,
+            "pages",
         )
 
-    def _export(self, target: Path | None, write: _Write, *, makes_photos: bool = False) -> None:
+    def _export(self, target: Path | None, kind: str) -> None:
         """Exports hold the whole batch, in the order of intake, whatever the table's filters."""
         if target is None:
             return
 
         def work(batch: Batch, job: Job) -> Sequence[FileError] | None:
-            if makes_photos:
-                batch.check_outside_watched(target)
-            if batch.writable:  # nothing is handed on unscored, or under another photo's verdict
-                batch.recheck(job)
-                batch.score(job=job)
-            return write(target, batch.results(), job)
+            return batch.export(Export(**{kind: target}), job=job).problems
 
         self._document.when_saved(
             lambda: self._document.run(

@@ -12,7 +12,8 @@ from PySide6.QtGui import QUndoStack
 
 from docinspect.engine.captures.assessment.capture import Decision
 from docinspect.engine.captures.assessment.profile import Profile, default_profile
-from docinspect.engine.captures.batch.batch import Batch, Settings
+from docinspect.engine.captures.batch.batch import Batch
+from docinspect.engine.captures.batch.settings import Settings
 from docinspect.engine.captures.batch.watcher import POLL_EVERY, Watcher
 from docinspect.engine.errors import FileError
 from docinspect.engine.i18n import tr
@@ -114,7 +115,9 @@ class BatchDocument(Document[Batch, Request, BatchViewState]):
 
     def turn(self, keys: Sequence[int], turns: int) -> None:
         self._change(
-            tr("Turn"), keys, lambda batch, key: {"turns": (batch.captures[key].turns + turns) % 4}
+            tr("Turn"),
+            keys,
+            lambda batch, key: {"turn": (batch.captures[key].upright_turn + 90 * turns) % 360},
         )
 
     def change_settings(self, title: str, make: Callable[[Settings], Settings]) -> None:

@@ -9,7 +9,8 @@ import numpy as np
 
 from docinspect.engine.captures.assessment.profile import Profile
 from docinspect.engine.captures.assessment.results import CaptureResult, Status, result_of, tally
-from docinspect.engine.captures.batch.batch import Batch, Settings
+from docinspect.engine.captures.batch.batch import Batch
+from docinspect.engine.captures.batch.settings import Settings
 from docinspect.engine.captures.export.reports import defect_names
 from docinspect.engine.i18n import N_
 from docinspect.engine.io.folders import natural_key

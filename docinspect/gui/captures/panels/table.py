@@ -107,7 +107,7 @@ class _Model(QAbstractTableModel):
         square = QPixmap(side, side)
         square.fill(Qt.GlobalColor.transparent)
         if capture.reading and (thumbnail := self._thumbnails.get(key, capture.stamp, side)):
-            thumbnail = thumbnail.transformed(QTransform().rotate(90 * capture.turns))
+            thumbnail = thumbnail.transformed(QTransform().rotate(90 * capture.upright_turn // 90))
             fitted = thumbnail.scaled(
                 side,
                 side,

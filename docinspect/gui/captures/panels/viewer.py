@@ -121,7 +121,9 @@ class Viewer(QWidget):
             self.loupe_note.clear()
             return
         capture, reading = result.capture, result.capture.reading
-        self.photo.show_image(picture, turns=capture.turns, keep_zoom=picture is self._drawn)
+        self.photo.show_image(
+            picture, turns=capture.upright_turn // 90, keep_zoom=picture is self._drawn
+        )
         self._drawn = picture
         window = self._draw_loupe(result, view_state.profile)
         self.outline_note.setText(_outline_note(result))
@@ -162,7 +164,7 @@ class Viewer(QWidget):
         elif self._aim is not None:
             window.moveCenter(self._aim)
             self.loupe_note.setText(tr("Where you clicked."))
-        self.loupe.show_image(photo, turns=result.capture.turns)
+        self.loupe.show_image(photo, turns=result.capture.upright_turn // 90)
         self.loupe.look_at(window)
         boxes = (QRectF(*tile.box) for tile in self._tiles)
         text = reduce(QRectF.united, filter(self.loupe.seen().intersects, boxes), window)

@@ -109,6 +109,6 @@ class CompareScreen(SubScreen):
                 if isinstance(picture, str):
                     view.show_message(picture)
                 else:
-                    view.show_image(picture, turns=result.capture.turns)
+                    view.show_image(picture, turns=result.capture.upright_turn // 90)
 
         runner.request_latest(self, loaded, show)

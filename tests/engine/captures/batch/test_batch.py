@@ -9,7 +9,8 @@ from PIL import Image
 
 from docinspect.engine.captures.assessment.assess import assess
 from docinspect.engine.captures.assessment.results import assess_all
-from docinspect.engine.captures.batch.batch import Batch, decision
+from docinspect.engine.captures.batch.batch import Batch
+from docinspect.engine.captures.batch.edits import decision
 from docinspect.engine.captures.batch.watcher import Watcher
 from docinspect.engine.errors import FileError
 from docinspect.engine.io import images
@@ -53,7 +54,10 @@ def test_a_decision_outlives_a_touch_but_not_a_retake_under_the_same_name(batch,
     assert batch.captures[SHARP].decision.reason == "fine"
     shutil.copy(photos / "blurred.jpg", photos / "sharp.jpg")
     batch.recheck()
-    assert (batch.captures[SHARP].decision, batch.unscored()) == (None, [SHARP])
+    (new,) = batch.unscored()
+    assert batch.captures[new].decision is None
+    assert batch.captures[SHARP].replaced
+    assert batch.captures[SHARP].decision.reason == "fine"
 
 
 def test_the_verdict_follows_corners_set_by_hand_and_their_undoing(batch):
@@ -94,7 +98,7 @@ def test_each_page_gets_a_result_and_each_bad_file_a_cause(tmp_path):
 def test_a_second_opener_reads_but_cannot_decide(batch):
     with Batch(batch.path) as second, pytest.raises(FileError, match="another docinspect"):
         assert second.captures == batch.captures
-        second.change({BLANK: {"turns": 1}})
+        second.change({BLANK: {"turn": 90}})
 
 
 def _run(path, statement):
@@ -105,9 +109,12 @@ def _run(path, statement):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda path: _run(path, "PRAGMA user_version = 2"), "newer version"),
+        (lambda path: _run(path, "PRAGMA user_version = 3"), "newer version"),
         (lambda path: _run(path, "PRAGMA application_id = 7"), "not a docinspect batch"),
-        (lambda path: _run(path, "UPDATE captures SET turns = 2"), "damaged"),
+        (
+            lambda path: _run(path, "UPDATE captures SET record = replace(record, 'fine', 'fino')"),
+            "damaged",
+        ),
         (lambda path: os.truncate(path, 5000), "damaged"),
         (lambda path: os.truncate(path, 0), "not a docinspect batch"),
     ],

@@ -1,15 +1,20 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from docinspect.engine.captures.assessment.capture import Basis, Capture
 from docinspect.engine.captures.assessment.profile import default_profile
 from docinspect.engine.captures.assessment.verdict import Policy
+from docinspect.engine.captures.batch.edits import decision
 from docinspect.engine.captures.calibration import fitting
-from docinspect.engine.captures.calibration.calibrate import CalibrationSample, calibrate
+from docinspect.engine.captures.calibration.calibrate import SLOW, CalibrationSample, calibrate
+from docinspect.engine.captures.calibration.dataset import from_decisions
 from docinspect.engine.captures.calibration.subset_search import Pairing
+from docinspect.engine.captures.calibration.summary import clerk_summary
 from docinspect.engine.captures.focus.measures import MEASURES
 from docinspect.engine.errors import DocinspectError
 
@@ -64,10 +69,45 @@ def test_learned_weights_find_a_difference_that_no_plain_fusion_can():
             for e in photos(seed, documents=20)
         ]
 
-    profile = calibrated(confounded(0)).profile
+    profile = calibrated(confounded(0), slow_measures=True).profile
     assert profile.fusion == "linear"
     assert profile.weights["LAP2"] > 0 > profile.weights["STA3"]
     assert pooled_lcc(profile, confounded(1)) > 0.95
+
+
+def test_slow_measures_are_shown_but_only_used_when_asked_for():
+    examples = [
+        replace(
+            each,
+            values=each.values
+            | {"WAV1": each.values["LAP2"], "LAP2": each.values["GRA3"] + each.truth},
+        )
+        for each in photos()
+    ]
+    unasked = calibrated(examples)
+    assert "WAV1" in unasked.table[PAPER].measures
+    assert "LAP2" in unasked.profile.measures
+    assert not SLOW.intersection(unasked.profile.measures)
+    assert "WAV1" in calibrated(examples, slow_measures=True).profile.measures
+
+
+def test_the_summary_counts_bad_photos_passed_and_good_ones_refused():
+    """This OCR fails under a predicted 0.96, and the shipped profile accepts from 0.9."""
+    values = [each.values for each in photos()]
+    predicted = [0.3] * 10 + [0.91] * 20 + [0.99] * 26
+    examples = [
+        CalibrationSample(measures, each, 0.95 if each > 0.96 else 0.2, str(n % 8))
+        for n, (measures, each) in enumerate(zip(values, predicted, strict=True))
+    ]
+    assert clerk_summary(calibrated(examples))[:2] == [
+        "Bad photos that would pass: 20 before, 0 after, out of 30.",
+        "Good photos that would be refused: 0 before, 0 after, out of 26.",
+    ]
+
+
+def test_only_the_clerks_own_decisions_are_learnt_from():
+    captures = [Capture(Path(basis), decision=decision(True, basis=basis)) for basis in Basis]
+    assert [truth.path.name for truth in from_decisions(captures)] == ["own"]
 
 
 def test_cross_validation_is_not_fooled_by_measures_that_only_tell_documents_apart():

@@ -3,16 +3,18 @@ import pytest
 from PIL import Image
 
 from docinspect.engine import ocr
+from docinspect.engine.captures.assessment.results import assess_all
 from docinspect.engine.captures.calibration.ground_truth import (
     Truth,
     from_table,
     from_transcriptions,
 )
+from docinspect.engine.captures.export.pages import prepared_page
 from docinspect.engine.errors import DocinspectError, FileError
+from docinspect.engine.io import images
 
 LETTER = "Dear Madam, we have your letter"
-UPRIGHT = np.zeros((20, 20), np.uint8)
-UPRIGHT[0, 0] = 255
+PAGE = np.full((20, 20), 255, np.uint8)
 
 
 def table(folder, text):
@@ -26,9 +28,11 @@ def column(folder, cells):
 
 @pytest.fixture
 def reader(monkeypatch):
-    """An OCR that reads the letter when its mark is in the top left corner, and else nothing."""
-    monkeypatch.setattr(ocr, "find_tesseract", lambda: "tesseract")
-    monkeypatch.setattr(ocr, "read_text", lambda grey, *options: LETTER if grey[0, 0] else "")
+    """An OCR that always reads the letter. It keeps the pages that it is shown."""
+    shown = []
+    monkeypatch.setattr(ocr, "installed_languages", lambda: ["eng"])
+    monkeypatch.setattr(ocr, "read_text", lambda grey, *options: shown.append(grey) or LETTER)
+    return shown
 
 
 @pytest.mark.parametrize(
@@ -67,10 +71,24 @@ def test_an_unusable_table_says_why(tmp_path, row, words):
         from_table(table(tmp_path, f"file,accuracy,page\n{row}\n"))
 
 
-def test_pages_are_read_whichever_way_up_and_grouped_by_their_text(tmp_path, reader):
+def test_the_page_that_is_read_is_the_one_that_is_handed_on(photos, reader):
+    (photos / "sharp.txt").write_text(LETTER)
+    list(from_transcriptions([photos / "sharp.jpg"]))
+    (result,) = assess_all([photos / "sharp.jpg"])
+    assert np.array_equal(reader[0], images.to_grey(prepared_page(result.capture).pixels))
+
+
+def test_a_missing_language_is_refused_before_any_work(photos, reader):
+    (photos / "sharp.txt").write_text(LETTER)
+    with pytest.raises(DocinspectError, match="lacks the language 'fra'"):
+        list(from_transcriptions([photos / "sharp.jpg"], "eng+fra"))
+    assert not reader
+
+
+def test_pages_are_grouped_by_their_text(tmp_path, reader):
     photos = [tmp_path / f"{name}.png" for name in "abcde"]
-    for turns, photo in enumerate(photos):
-        Image.fromarray(np.rot90(UPRIGHT, turns)).save(photo)
+    for photo in photos:
+        Image.fromarray(PAGE).save(photo)
     (tmp_path / "a.txt").write_text(LETTER)
     (tmp_path / "b.gt.txt").write_text(LETTER + "\n", encoding="utf-16")
     (tmp_path / "c.txt").write_text("0123456789")
@@ -86,7 +104,7 @@ def test_pages_are_read_whichever_way_up_and_grouped_by_their_text(tmp_path, rea
 
 
 def test_form_feeds_part_the_pages_of_a_scan(tmp_path, reader):
-    page = Image.fromarray(UPRIGHT)
+    page = Image.fromarray(PAGE)
     page.save(tmp_path / "scan.tif", save_all=True, append_images=[page, page])
     (tmp_path / "scan.txt").write_text(f"0123456789\f\f{LETTER}\f")
     found = from_transcriptions([tmp_path / "scan.tif"])

@@ -1,0 +1,77 @@
+"""What a batch keeps of a photo's pixels. It is too bulky for memory, and is read on demand."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from pydantic import TypeAdapter
+
+from docinspect.engine.captures.assessment.assess import Measurements
+from docinspect.engine.captures.legibility.predict import Tile
+from docinspect.engine.captures.preparation.pyramid import Pyramid
+from docinspect.engine.captures.preparation.render import prepare_page
+from docinspect.engine.captures.repeats.signature import signature_of
+from docinspect.engine.io import images
+from docinspect.engine.io.fingerprints import Fingerprint
+from docinspect.engine.io.images import Pixels
+
+type Pictures = Mapping[str, bytes]
+"""One capture's, by the names below."""
+
+THUMBNAIL = "thumbnail"
+FINGERPRINT = "fingerprint"
+TILES = "tiles"
+LAYOUT = "layout"
+INK = "ink"
+
+THUMBNAIL_SIDE = 400
+
+_FINGERPRINT_SOURCE = 1024  # pixels: the smallest copy that a fingerprint can be taken from
+_TILES = TypeAdapter(tuple[Tile, ...])
+
+
+def pictures_of(pixels: Pixels, reading: Measurements) -> Pictures:
+    """Make all that is kept of a photo that has just been scored."""
+    assert reading.geometry
+    photo = Pyramid(pixels)
+    reduced, _ = photo.level(max(reading.geometry.size) / reading.geometry.scale / THUMBNAIL_SIDE)
+    page = prepare_page(reduced, reading.geometry, longest=THUMBNAIL_SIDE)
+    signature = signature_of(photo, reading.geometry)
+    return {
+        LAYOUT: signature.layout,
+        INK: signature.ink,
+        THUMBNAIL: images.encode(page, quality=70),
+        FINGERPRINT: fingerprint_of(photo).to_bytes(),
+        TILES: _TILES.dump_json(reading.legibility.tiles),
+    }
+
+
+def fingerprint_of(photo: Pyramid) -> Fingerprint:
+    reduced, _ = photo.level(0.75 * max(photo.size) / _FINGERPRINT_SOURCE)
+    return Fingerprint.of(images.to_grey(reduced))
+
+
+def without_tiles(reading: Measurements) -> Measurements:
+    return replace(reading, legibility=replace(reading.legibility, tiles=()))
+
+
+def parse_tiles(stored: bytes) -> tuple[Tile, ...]:
+    return _TILES.validate_json(stored) if stored else ()
+
+
+class StoredFingerprints(Mapping[int, Fingerprint]):
+    """The fingerprints of those captures among `keys` that have one, each read when it is used."""
+
+    def __init__(self, read: Callable[[int, str], bytes], keys: Iterable[int]) -> None:
+        self._read = read
+        self._keys = dict.fromkeys(key for key in keys if read(key, FINGERPRINT))
+
+    def __getitem__(self, key: int) -> Fingerprint:
+        if key not in self._keys:
+            raise KeyError(key)
+        return Fingerprint.from_bytes(self._read(key, FINGERPRINT))
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)

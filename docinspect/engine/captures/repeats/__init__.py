@@ -1,0 +1,1 @@
+"""Telling whether two photos show one page, and not two fillings of one form."""
