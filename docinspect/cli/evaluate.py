@@ -9,38 +9,43 @@ import typer
 from docinspect.cli.assess import ProfileFile, WholeImage
 from docinspect.cli.index import Levels
 from docinspect.cli.terminal import AsJson, finish, one_of, say, say_json, say_table, working
+from docinspect.engine.i18n import decimal, tr
 
 if TYPE_CHECKING:
     from docinspect.engine.lettrines.evaluation.evaluate import Evaluation
 
 app = typer.Typer(
-    help="Score the methods against a table of known answers.",
+    help=tr("Score the methods against a table of known answers."),
     no_args_is_help=True,
     rich_markup_mode=None,
 )
 
 
-@app.command()
+@app.command(help=tr("Recognition rates, precision and recall of each ranking."))
 def lettrines(
     table: Annotated[
         Path,
-        typer.Argument(metavar="TABLE", help="Columns: file, style, optionally book and block."),
+        typer.Argument(
+            metavar="TABLE", help=tr("Columns: file, style, optionally book and block.")
+        ),
     ],
     by: Annotated[
         list[str] | None,
-        typer.Option(metavar="style|look|block|zipf", help="Score only this ranking."),
+        typer.Option(metavar="RANKING", help=tr("Score only this ranking.")),
     ] = None,
     levels: Levels = None,
     printed: Annotated[
-        bool, typer.Option("--printed", help="Rank zipf by the paper's formula as printed.")
+        bool,
+        typer.Option(
+            "--printed", help=tr("Rank zipf by the formula as Coustaty and Ogier print it.")
+        ),
     ] = False,
     cut: Annotated[
-        float | None, typer.Option(min=0, max=1, help="Another t than the paper's.")
+        float | None, typer.Option(min=0, max=1, help=tr("Another cut t than their 0.20."))
     ] = None,
-    learn: Annotated[bool, typer.Option("--learn-t", help="Also find the best t.")] = False,
+    learn: Annotated[bool, typer.Option("--learn-t", help=tr("Also find the best t."))] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Recognition rates, precision and recall of each ranking."""
     from docinspect.engine.lettrines.collection.catalogue import Settings
     from docinspect.engine.lettrines.evaluation import evaluate
     from docinspect.engine.lettrines.search.rankings import RANKINGS
@@ -54,7 +59,7 @@ def lettrines(
         "printed" if printed else "product",
     )
     with (
-        working("Evaluating") as job,
+        working(tr("Evaluating")) as job,
         evaluate.collection_of(table, settings, job) as (collection, problems),
     ):
         if not len(collection.catalogue):
@@ -67,29 +72,34 @@ def lettrines(
         _say_lettrines(found)
         if best is not None:
             say(
-                f"The best t is {best:.2f}, which recognises {rates[best]:.1%} with one book left"
-                " out."
+                tr(
+                    "The best t is {cut:.2f}, which recognises {rate:.1%} with one book left out.",
+                    cut=best,
+                    rate=rates[best],
+                )
             )
     finish(problems)
 
 
-@app.command()
+@app.command(
+    help=tr("How well the predicted accuracy and the fused score follow true OCR accuracy.")
+)
 def captures(
     table: Annotated[
-        Path, typer.Argument(metavar="TABLE", help="Columns: file, accuracy, optionally document.")
+        Path,
+        typer.Argument(metavar="TABLE", help=tr("Columns: file, accuracy, optionally document.")),
     ],
     profile_file: ProfileFile = None,
     whole_image: WholeImage = False,
     as_json: AsJson = False,
 ) -> None:
-    """How well the predicted accuracy and the paper's score follow true OCR accuracy."""
     from docinspect.engine.captures.assessment.assess import Framing
     from docinspect.engine.captures.assessment.profile import default_profile, load_profile
     from docinspect.engine.captures.assessment.verdict import Verdict
     from docinspect.engine.captures.calibration import dataset, ground_truth
 
     profile = load_profile(profile_file) if profile_file else default_profile()
-    with working("Scoring") as job:
+    with working(tr("Scoring")) as job:
         known, problems = dataset.read_known(
             ground_truth.from_table(table),
             profile.measures,
@@ -102,65 +112,96 @@ def captures(
     if as_json:
         say_json({"photos": len(known), **asdict(found)})
     else:
-        headings = ("", "Median LCC", "Median SROCC", "Pooled LCC", "Pooled SROCC", "Mean error")
+        headings = (
+            "",
+            tr("Median LCC"),
+            tr("Median SROCC"),
+            tr("Pooled LCC"),
+            tr("Pooled SROCC"),
+            tr("Mean error"),
+        )
         rows = [
-            ("Predicted accuracy", *astuple(found.predicted)),
-            ("Fused score", *astuple(found.fused)[:-1], None),
+            (tr("Predicted accuracy"), *astuple(found.predicted)),
+            (tr("Fused score"), *astuple(found.fused)[:-1], None),
         ]
         say_table(
-            f"Agreement with true accuracy over {len(known)} photos; medians are per document",
+            tr(
+                "Agreement with true accuracy over {n} photos; medians are per document",
+                n=len(known),
+            ),
             headings,
             rows,
         )
         say_table(
-            "Verdicts",
-            ("True accuracy", *Verdict),
+            tr("Verdicts"),
+            (tr("True accuracy"), *Verdict),
             [(band, *counts.values()) for band, counts in found.verdicts.items()],
         )
     finish(problems)
 
 
 def _say_lettrines(found: "Evaluation") -> None:
-    from docinspect.engine.lettrines.evaluation.knn import NEIGHBOURS
-    from docinspect.engine.lettrines.evaluation.metrics import RECALLS
+    from docinspect.engine.lettrines.search.rankings import RANKINGS
 
-    styles = [*(f"{style} ({count})" for style, count in found.styles.items()), "all"]
+    _say_recognition_rates(found)
+    _say_precision_curves(found)
+    _say_retrieval(found)
+    if any(RANKINGS[name].is_learned for name in found.rankings):
+        say(tr("The shipped model learned from public initials. On those, its figures flatter it."))
+
+
+def _say_recognition_rates(found: "Evaluation") -> None:
+    from docinspect.engine.lettrines.evaluation.knn import NEIGHBOURS, TRAINING_IMAGES
+    from docinspect.engine.lettrines.styles.suggestions import style_title
+
+    styles = [f"{style_title(style)} ({count})" for style, count in found.styles.items()]
     for name, figures in found.rankings.items():
         rates = [
-            [style, *(f"{rate:.1%}" for rate in line)]
-            for style, line in zip(styles, figures.rates, strict=True)
+            [style, *(decimal(rate, ".1%") for rate in line)]
+            for style, line in zip([*styles, tr("all")], figures.rates, strict=True)
         ]
-        say_table(
-            f"Recognition rates by {name}, with 10 known images a style",
-            ["Style", *(f"k = {k}" for k in NEIGHBOURS)],
-            rates,
+        title = tr(
+            "Recognition rates by {ranking}, with {n} known images a style",
+            ranking=name,
+            n=TRAINING_IMAGES,
         )
+        say_table(title, [tr("Style"), *(f"k = {k}" for k in NEIGHBOURS)], rates)
+
+
+def _say_precision_curves(found: "Evaluation") -> None:
+    from docinspect.engine.lettrines.evaluation.metrics import RECALLS
+
     curves = [
-        [name, *(f"{each:.2f}" for each in figures.style.curve)]
+        [name, *(decimal(each, ".2f") for each in figures.style.curve)]
         for name, figures in found.rankings.items()
         if figures.style
     ]
     if curves:
         say_table(
-            "Precision at each recall, for the same style in other books",
-            ["Ranking", *(f"{each:.1f}" for each in RECALLS)],
+            tr("Precision at each recall, for the same style in other books"),
+            [tr("Ranking"), *(decimal(each, ".1f") for each in RECALLS)],
             curves,
         )
+
+
+def _say_retrieval(found: "Evaluation") -> None:
     rows: list[list[object]] = [
         [
             name,
-            each.style and each.style.average_precision,
-            each.style and each.style.precision_at_10,
-            each.book and each.book.average_precision,
-            each.block and each.block.first_hit,
+            each.style.average_precision if each.style else None,
+            each.style.precision_at_10 if each.style else None,
+            each.book.average_precision if each.book else None,
+            each.block.first_hit if each.block else None,
         ]
         for name, each in found.rankings.items()
     ]
-    rows += [["block", None, None, None, found.block.first_hit]] if found.block else []
-    say_table(
-        "Retrieval", ("Ranking", "Style mAP", "Style P@10", "Book mAP", "Block first hit"), rows
+    if found.block:
+        rows.append(["block", None, None, None, found.block.first_hit])
+    headings = (
+        tr("Ranking"),
+        tr("Style mAP"),
+        tr("Style P@10"),
+        tr("Book mAP"),
+        tr("Block first hit"),
     )
-    if found.rankings.keys() - {"zipf"}:
-        say(
-            "The shipped model learned from public initials. On those, its figures here flatter it."
-        )
+    say_table(tr("Retrieval"), headings, rows)

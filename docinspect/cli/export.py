@@ -1,11 +1,16 @@
 """`docinspect export`"""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from docinspect.cli.terminal import Store, complain, say, working
+from docinspect.cli.terminal import Store, complain, one_of, say, working
+from docinspect.engine.i18n import tr, tr_count
+
+if TYPE_CHECKING:
+    from docinspect.engine.lettrines.collection.catalogue import Catalogue
 
 
 def export(
@@ -13,17 +18,31 @@ def export(
         Path,
         typer.Argument(
             metavar="OUT",
-            help="A table (.csv, .xlsx), a plate (.pdf, .html), or a folder for images.",
+            help=tr("A table (.csv, .xlsx), a plate (.pdf, .html), or a folder for images."),
         ),
     ],
     store: Store,
     where: Annotated[
         list[str] | None,
-        typer.Option(metavar="COLUMN=VALUE", help="Export only lettrines with this label."),
+        typer.Option(metavar="COLUMN=VALUE", help=tr("Export only lettrines with this label.")),
     ] = None,
     title: Annotated[
-        str | None, typer.Option(help="A plate's title. By default, its file's name.")
+        str | None, typer.Option(help=tr("A plate’s title. By default, its file’s name."))
     ] = None,
+    caption: Annotated[
+        str | None,
+        typer.Option(metavar="letter,size,book", help=tr("What a plate’s captions show.")),
+    ] = None,
+    one_row_per: Annotated[
+        str | None,
+        typer.Option(
+            metavar="block|alphabet|book", help=tr("How a plate’s lettrines are grouped.")
+        ),
+    ] = None,
+    same_size: Annotated[
+        bool,
+        typer.Option("--same-size", help=tr("Print all lettrines alike, and not at true size.")),
+    ] = False,
 ) -> None:
     import numpy as np
 
@@ -31,19 +50,38 @@ def export(
     from docinspect.engine.io.files import checked_suffix, is_folder
     from docinspect.engine.io.outputs import check_target
     from docinspect.engine.lettrines.collection.collection import Collection
+    from docinspect.engine.lettrines.exchange.image_files import write_images
     from docinspect.engine.lettrines.exchange.label_tables import write_catalogue
-    from docinspect.engine.lettrines.exchange.plates import write_images, write_plate
+    from docinspect.engine.lettrines.exchange.plates import ROW_KINDS, PlateDesign, write_plate
 
-    with working("Exporting") as job, Collection(store, write=False, job=job) as collection:
+    with working(tr("Exporting")) as job, Collection(store, write=False, job=job) as collection:
         rows = np.flatnonzero(passing(collection.catalogue, where))
         check_target(out, collection.catalogue.source_paths())
-        reduced = 0
+        remarks = []
         if is_folder(out) or not out.suffix:
-            reduced = write_images(out, collection, rows, job)
+            remarks = write_images(out, collection, rows, job)
         elif checked_suffix(out, ".csv", ".xlsx", ".pdf", ".html") in (".csv", ".xlsx"):
             write_catalogue(out, collection.catalogue, rows)
         else:
-            reduced = write_plate(out, collection, rows, title or out.stem, job)
-    say(f"{len(rows)} written to {out}")
-    if reduced:
-        complain(f"{reduced} are only thumbnails, as their files are missing.")
+            design = PlateDesign(
+                out.stem if title is None else title,
+                _caption_fields(collection.catalogue, caption),
+                true_size=not same_size,
+                one_row_per=one_of(one_row_per, ROW_KINDS, "--one-row-per") if one_row_per else "",
+            )
+            remarks = write_plate(out, collection, rows, design, job)
+    say(tr_count("{n} written to {path}", "{n} written to {path}", len(rows), path=out))
+    for remark in remarks:
+        complain(remark)
+
+
+def _caption_fields(catalogue: "Catalogue", typed: str | None) -> Sequence[str]:
+    from docinspect.engine.lettrines.collection.catalogue import BLOCK_NAME, OFFERED_COLUMNS
+    from docinspect.engine.lettrines.exchange.captions import DEFAULT_FIELDS
+    from docinspect.engine.lettrines.search.labels import FILE, SIZE
+
+    if typed is None:
+        return DEFAULT_FIELDS
+    fields = {"size": SIZE, "block": BLOCK_NAME, "file": FILE}
+    fields |= {name: name for name in (*OFFERED_COLUMNS, *catalogue.columns)}
+    return [fields[one_of(word, fields, "--caption")] for word in typed.split(",") if word.strip()]

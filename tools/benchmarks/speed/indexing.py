@@ -7,7 +7,7 @@ import cv2
 
 import docinspect
 from docinspect.engine.io import images
-from docinspect.engine.lettrines.exchange.plates import write_plate
+from docinspect.engine.lettrines.exchange.plates import PlateDesign, write_plate
 from docinspect.engine.lettrines.records.block_search import update_blocks
 from tools.benchmarks.speed.inputs import Inputs
 from tools.benchmarks.speed.timing import command, say, seconds
@@ -49,7 +49,11 @@ def measure(inputs: Inputs) -> None:
         )
         say(
             "A PDF plate of 100",
-            seconds(lambda: write_plate(inputs.fresh("plate.pdf"), collection, range(100), "")),
+            seconds(
+                lambda: write_plate(
+                    inputs.fresh("plate.pdf"), collection, range(100), PlateDesign()
+                )
+            ),
         )
 
     from tools.benchmarks import dinov2  # last, as PyTorch's threads would disturb the rest

@@ -69,6 +69,15 @@ def read_page(
     return pixels, size, POINTS_PER_INCH * max(size) / max(bounds.width, bounds.height)
 
 
+def render_paper(pdf: bytes, longest: int) -> np.ndarray:
+    """The first page of a PDF of our own, margins and all, in RGB with no side over `longest`."""
+    with _pdfium_lock, closing(pdfium.PdfDocument(pdf)) as document:
+        paper = Bounds(*document[0].get_bbox())
+        scale = longest / max(paper.width, paper.height)
+        size = round(paper.width * scale), round(paper.height * scale)
+        return cv2.cvtColor(_render(document[0], paper, size), cv2.COLOR_BGRA2RGB)
+
+
 @contextmanager
 def _document(path: Path) -> Iterator[pdfium.PdfDocument]:
     with _pdfium_lock:

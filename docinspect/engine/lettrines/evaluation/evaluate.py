@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +18,8 @@ from docinspect.engine.lettrines.evaluation.knn import held_out_votes, recogniti
 from docinspect.engine.lettrines.evaluation.metrics import Retrieval, retrieval, same, strangers
 from docinspect.engine.lettrines.exchange.label_tables import import_labels
 from docinspect.engine.lettrines.indexing.indexer import index
-from docinspect.engine.lettrines.search.rankings import RANKINGS, Scope
+from docinspect.engine.lettrines.search.rankings import RANKINGS
+from docinspect.engine.lettrines.search.scoring import Scope
 from docinspect.engine.lettrines.zipf.pattern_index import PatternIndex
 from docinspect.engine.lettrines.zipf.tfidf import FORMULAS
 from docinspect.engine.workers import Job, parallel_map
@@ -26,9 +27,8 @@ from docinspect.engine.workers import Job, parallel_map
 MOST_IMAGES = 2_000
 """Beyond this many labelled images, a seeded sample of them is scored."""
 CUTS = tuple(step / 20 for step in range(1, 20))
+"""The values of t that are tried."""
 VOTERS = 5
-
-_SLOW = "block"  # a second a query: it is asked only where there is a twin to find
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,7 @@ class Evaluation:
 def evaluate(
     collection: Collection, job: Job | None = None, by: Sequence[str] = tuple(RANKINGS)
 ) -> Evaluation:
+    """Let each lettrine that the user has given a style query the others, `by` these rankings."""
     job, catalogue = job or Job(), collection.catalogue
     rows, styles, classes, books = _labelled(catalogue)
     blocks = catalogue.column("block").at(rows)
@@ -64,6 +65,8 @@ def evaluate(
         def scored(row: int) -> np.ndarray:
             return RANKINGS[name].score(scope, collection.lettrine(row)).values[rows]
 
+        # What a ranking builds at its first query is built here, where that can be cancelled.
+        RANKINGS[name].score(replace(scope, job=job), collection.lettrine(rows[0]))
         matrix = np.zeros((len(rows), len(rows)), np.float32)
         matrix[asking] = list(parallel_map(scored, rows[asking].tolist(), job))
         return matrix
@@ -80,13 +83,13 @@ def evaluate(
             retrieval(scores, blocks),
         )
 
+    # A ranking that verifies is slow, so only the images that have a twin to find ask it.
     twins = same(blocks).sum(axis=1) > 1
-    if "zipf" in by:  # build it here, where it can be cancelled
-        collection.idf_cache.index(catalogue, catalogue.settings.cut, job)
+    verifying = next((name for name in by if RANKINGS[name].verifies), None)
     return Evaluation(
         dict(zip(styles, np.bincount(classes).tolist(), strict=True)),
-        {name: figures(score_matrix(name, among[rows])) for name in by if name != _SLOW},
-        retrieval(score_matrix(_SLOW, twins), blocks) if _SLOW in by and twins.any() else None,
+        {name: figures(score_matrix(name, among[rows])) for name in by if name != verifying},
+        retrieval(score_matrix(verifying, twins), blocks) if verifying and twins.any() else None,
     )
 
 
@@ -121,7 +124,8 @@ def collection_of(
         Collection(Path(folder, "table.h5"), create=True) as collection,
     ):
         apply(collection, Edit(settings=settings))
-        report = index(collection, [table.parent / file for file in files if file], job)
+        paths = [table.parent / file for file in files if file]
+        report = index(collection, paths, job, whole_images=True)
         import_labels(collection, table)
         yield collection, report.problems
 

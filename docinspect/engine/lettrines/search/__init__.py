@@ -1,1 +1,1 @@
-"""Ranking, filtering and sorting a collection's lettrines."""
+"""Asking a collection: query by example, filters, orders, and an image's curves."""

@@ -1,4 +1,4 @@
-"""An image's two curves from the paper: sorted TF-IDF, and Zipf's law."""
+"""An image's two curves from Coustaty and Ogier's paper: sorted TF-IDF, and Zipf's law."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -24,10 +24,12 @@ class Curves:
     zipf: ZipfFit
 
     def kept(self, cut: float) -> np.ndarray:
+        """The patterns that weigh more than the share `cut` of the heaviest."""
         return self.patterns[peculiar(self.weights, cut)]
 
 
 def curves(patterns: Patterns, collection: Collection | None, job: Job | None = None) -> Curves:
+    """Weigh an image's patterns by a collection's IDF, or by their frequency alone."""
     idf = np.zeros(PATTERN_COUNT)
     if collection is not None:
         idf = collection.idf_cache.idf(collection.catalogue, job or Job())
@@ -38,17 +40,8 @@ def curves(patterns: Patterns, collection: Collection | None, job: Job | None = 
 
 def write_curves(path: Path, named: Mapping[str, Curves]) -> None:
     """Both curves by rank. Each has its own order: `pattern` goes with `tfidf` alone."""
-    rows = (
-        (name, rank, *values)
-        for name, each in named.items()
-        for rank, values in enumerate(
-            zip(
-                each.patterns.tolist(),
-                each.weights.tolist(),
-                each.zipf.occurrences.tolist(),
-                strict=True,
-            ),
-            start=1,
-        )
-    )
+    rows: list[tuple[object, ...]] = []
+    for name, each in named.items():
+        columns = each.patterns.tolist(), each.weights.tolist(), each.zipf.occurrences.tolist()
+        rows += [(name, rank, *cells) for rank, cells in enumerate(zip(*columns, strict=True), 1)]
     write_table(path, ("image", "rank", "pattern", "tfidf", "zipf_occurrences"), rows)

@@ -1,11 +1,10 @@
 """Narrowing a collection by its labels, and counting what each further choice would leave."""
 
 from collections import Counter
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import accumulate
-from typing import TypeAlias
 
 import numpy as np
 
@@ -13,6 +12,8 @@ from docinspect.engine.i18n import N_
 from docinspect.engine.io.tables import folded
 from docinspect.engine.lettrines.collection.catalogue import Catalogue
 from docinspect.engine.lettrines.collection.column import Column
+from docinspect.engine.lettrines.letters.reader import canonical_letter
+from docinspect.engine.lettrines.search.labels import shown_column
 from docinspect.engine.lettrines.styles.suggestions import Suggestions
 
 
@@ -23,7 +24,7 @@ class BuiltIn(Enum):
     FOLDER = N_("Folder")
 
 
-Facet: TypeAlias = str | BuiltIn
+type Facet = str | BuiltIn
 
 CONFIRMED, SUGGESTED, MISSING, REMOVED = (
     N_("Style confirmed"),
@@ -47,6 +48,7 @@ class Filter:
 @dataclass(frozen=True)
 class Filtered:
     passing: np.ndarray
+    """True for each row that passes."""
     counts: dict[Facet, dict[str, int]]
     """For each value, how many lettrines have it and pass all the other facets."""
     confirmed: dict[str, int]
@@ -54,15 +56,15 @@ class Filtered:
 
 
 def narrow(catalogue: Catalogue, suggestions: Suggestions, wanted: Filter) -> Filtered:
+    """Apply a filter. Removed lettrines pass only if their status is chosen."""
     sources, length = catalogue.sources, len(catalogue)
-    columns: dict[Facet, Column] = {"style": suggestions.shown, BuiltIn.FOLDER: sources.directories}
-    columns |= {
-        name: catalogue.column(name) for name in catalogue.columns if name not in ("style", "notes")
-    }
+    labels = {name: shown_column(catalogue, suggestions, name) for name in catalogue.columns}
+    columns: dict[Facet, Column] = {"style": labels["style"], BuiltIn.FOLDER: sources.directories}
+    columns |= {name: column for name, column in labels.items() if name != "notes"}
     present, confirmed = sources.present, suggestions.confirmed
     statuses = {
         CONFIRMED: present & confirmed,
-        SUGGESTED: present & ~confirmed,
+        SUGGESTED: present & ~confirmed & (suggestions.styles.padded(length) > 0),
         MISSING: present & sources.records["missing"],
         REMOVED: sources.removed,
     }
@@ -72,9 +74,11 @@ def narrow(catalogue: Catalogue, suggestions: Suggestions, wanted: Filter) -> Fi
             masks[facet] = np.any([statuses[status] for status in chosen], axis=0)
         elif chosen and facet == BuiltIn.FOLDER:
             masks[facet] = rows_in_folder(catalogue, chosen)
+        elif chosen and facet == "letter":
+            masks[facet] = columns[facet].among(set(map(canonical_letter, chosen)), length)
         elif chosen:
             masks[facet] = columns.get(facet, Column()).among(chosen, length)
-    worded = _worded(catalogue, wanted.text)
+    worded = _holding_words(catalogue, labels.values(), wanted.text)
 
     def passing(but: Facet | None = None) -> np.ndarray:
         return np.all([worded, *(mask for facet, mask in masks.items() if facet != but)], axis=0)
@@ -100,20 +104,17 @@ def rows_in_folder(catalogue: Catalogue, chosen: Set[str]) -> np.ndarray:
 
 
 def _lineage(directory: str) -> list[str]:
+    """A folder and those above it: "a" and "a/b" for "a/b"."""
     return list(accumulate(directory.split("/"), "{}/{}".format))
 
 
-def _worded(catalogue: Catalogue, text: str) -> np.ndarray:
+def _holding_words(catalogue: Catalogue, labels: Iterable[Column], text: str) -> np.ndarray:
+    """Which rows have each of a text's words in their name, their folder or their labels."""
     passing = np.ones(len(catalogue), bool)
     for word in folded(text).split():
         found = np.zeros_like(passing)
-        for column in (
-            catalogue.sources.names,
-            catalogue.sources.directories,
-            *catalogue.labels.values(),
-        ):
-            found |= np.array([word in each for each in column.searchable])[
-                column.padded(len(found))
-            ]
+        for column in (catalogue.sources.names, catalogue.sources.directories, *labels):
+            holds_word = np.array([word in each for each in column.searchable])
+            found |= holds_word[column.padded(len(catalogue))]
         passing &= found
     return passing

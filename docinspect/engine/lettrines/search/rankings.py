@@ -1,183 +1,109 @@
-"""The ways to rank a collection against a query."""
+"""The ways to rank a collection against a query. A new one is one more entry in `RANKINGS`."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import overload
 
 import numpy as np
 
 from docinspect.engine.errors import DocinspectError
-from docinspect.engine.i18n import N_
-from docinspect.engine.io.images import Grey
-from docinspect.engine.lettrines.blocks.alignment import Alignment
-from docinspect.engine.lettrines.blocks.matching import find_block
-from docinspect.engine.lettrines.collection.catalogue import Catalogue
+from docinspect.engine.i18n import N_, tr, tr_count
+from docinspect.engine.lettrines.collection.catalogue import RELATION_TITLES, Catalogue
 from docinspect.engine.lettrines.collection.collection import Collection
-from docinspect.engine.lettrines.features.extract import Lettrine, read_lettrine
-from docinspect.engine.lettrines.zipf.tfidf import FORMULAS, Terms
+from docinspect.engine.lettrines.features.extract import Lettrine
+from docinspect.engine.lettrines.search import scoring
+from docinspect.engine.lettrines.search.examples import Example, example_of_file
+from docinspect.engine.lettrines.search.results import Ranking, Results
+from docinspect.engine.lettrines.search.scoring import Scope, Scores
 from docinspect.engine.workers import Job
 
 DEFAULT_RANKING = "style"
 
-_UNLIKE_WEIGHT = 0.5  # how hard an unwanted example pushes, against a wanted one's pull
+QueryInput = Example | Lettrine | str | Path
 
 
-@dataclass(frozen=True)
-class Scope:
-    """Where a query looks."""
+def _bands(words_from: dict[float, str], otherwise: str) -> Callable[[Results, int], str]:
+    """Words for a score, by the least score that deserves each, from the highest down."""
 
-    collection: Collection
-    catalogue: Catalogue
-    among: np.ndarray
-    """Which rows may be found."""
-    job: Job
+    def words(results: Results, row: int) -> str:
+        score = results.scores.values[row]
+        return tr(next((each for least, each in words_from.items() if score >= least), otherwise))
 
-
-@dataclass(frozen=True)
-class Scores:
-    """A score for every row, higher for the more alike, and what it rests on."""
-
-    values: np.ndarray
-    terms: Terms | None = None
-    alignments: Mapping[int, Alignment] | None = None
-    """The rows verified to be the same block, for a ranking that verifies."""
+    return words
 
 
-def _mean(like: Sequence[Scores], unlike: Sequence[Scores]) -> Scores:
-    values = np.mean([each.values for each in like], axis=0)
-    if unlike:
-        distance = 1 - np.mean([each.values for each in unlike], axis=0)
-        values = (values + _UNLIKE_WEIGHT * distance.clip(max=1)) / (1 + _UNLIKE_WEIGHT)
-    return Scores(values)
+def _block_words(results: Results, row: int) -> str:
+    relation = results.relation(row)
+    return tr(RELATION_TITLES[relation]) if relation else tr("Only alike")
 
 
-def _any(like: Sequence[Scores], unlike: Sequence[Scores]) -> Scores:
-    """A block that matches any one example is a find, unless it also matches an unwanted one."""
-    values = np.max([each.values for each in like], axis=0)
-    alignments = {row: fit for each in like for row, fit in (each.alignments or {}).items()}
-    for row in (row for each in unlike for row in each.alignments or ()):
-        values[row] = 0
-        alignments.pop(row, None)
-    return Scores(values, alignments=alignments)
+def _block_headline(results: Results) -> str:
+    if results.same_block_rows - results.asked:
+        return ""
+    if results.asked:
+        return tr("No other impression of this block was found. The rest only look like it.")
+    return tr("This block was not found. The lettrines below only look like it.")
 
 
-def _cosine(descriptor: str, scope: Scope, query: Lettrine) -> Scores:
-    vector = getattr(query.descriptors, descriptor).astype(np.float16).astype(np.float32)
-    vectors = scope.catalogue.vectors
-    products = vectors[descriptor] @ (vector / (np.linalg.norm(vector) or 1))
-    return Scores(products / vectors.lengths[descriptor])
+_mixed_zipf_words = _bands({0.4: N_("Many patterns shared")}, N_("Few patterns shared"))
 
 
-def _block(scope: Scope, query: Lettrine) -> Scores:
-    rows, blocks = np.flatnonzero(scope.among), scope.catalogue.vectors["block"]
-
-    def thumbnails(places: Sequence[int]) -> list[Grey]:
-        return scope.collection.grey_thumbnails(rows[list(places)])
-
-    values = np.zeros(len(blocks), np.float32)
-    values[rows], verified = find_block(
-        query.grey, blocks if scope.among.all() else blocks[rows], thumbnails, scope.job
+def _zipf_words(results: Results, row: int) -> str:
+    if (terms := results.scores.terms) is None:
+        return _mixed_zipf_words(results, row)
+    shared = int(terms.shared[row])
+    return tr_count(
+        "{shared} of {n} pattern", "{shared} of {n} patterns", terms.kept, shared=shared
     )
-    return Scores(values, alignments={int(rows[place]): fit for place, fit in verified.items()})
 
 
-def _zipf(scope: Scope, query: Lettrine) -> Scores:
-    settings = scope.catalogue.settings
-    terms = scope.collection.idf_cache.index(scope.catalogue, settings.cut, scope.job).compare(
-        query.patterns, settings.cut
+def _zipf_headline(results: Results) -> str:
+    terms = results.scores.terms
+    if terms is None or terms.kept >= scoring.FEW_PATTERNS:
+        return ""
+    if not terms.kept:
+        return tr("Zipf keeps no pattern of this image, so this ranking means nothing.")
+    warning = tr_count(
+        "Zipf keeps only {n} pattern of this image, so this ranking means little.",
+        "Zipf keeps only {n} patterns of this image, so this ranking means little.",
+        terms.kept,
     )
-    return Scores(FORMULAS[settings.formula].score(terms), terms)
-
-
-@dataclass(frozen=True)
-class Ranking:
-    title: str
-    question: str
-    score: Callable[[Scope, Lettrine], Scores]
-    combine: Callable[[Sequence[Scores], Sequence[Scores]], Scores] = _mean
+    if results.lower_cut is None:
+        return warning
+    return warning + " " + tr("A lower cut, t = {cut:.2f}, keeps more.", cut=results.lower_cut)
 
 
 RANKINGS = {
     "style": Ranking(
         N_("Style"),
         N_("The same kind of ground, whatever the letter or the book"),
-        partial(_cosine, "style"),
+        partial(scoring.by_descriptor, "style"),
+        _bands({0.75: N_("Likely this style"), 0.4: N_("Perhaps this style")}, N_("Another style")),
     ),
     "look": Ranking(
         N_("Look"),
         N_("The closest in manner: finds the rest of an alphabet, and suits any graphic"),
-        partial(_cosine, "look"),
+        partial(scoring.by_descriptor, "look"),
+        _bands({0.6: N_("Very alike"), 0.35: N_("Somewhat alike")}, N_("Little alike")),
     ),
     "block": Ranking(
         N_("Block"),
         N_("Other impressions of the same woodblock, verified line by line"),
-        _block,
-        _any,
+        scoring.by_alignment,
+        _block_words,
+        _block_headline,
+        combine=scoring.best_of,
+        verifies=True,
     ),
     "zipf": Ranking(
         N_("Zipf"),
-        N_("The paper's method: the same peculiar 3×3 patterns"),
-        _zipf,
+        N_("Coustaty and Ogier’s method: the same peculiar 3×3 patterns"),
+        scoring.by_patterns,
+        _zipf_words,
+        _zipf_headline,
+        is_learned=False,
     ),
 }
-
-
-@dataclass(frozen=True)
-class Hit:
-    row: int
-    path: Path
-    box: tuple[int, int, int, int] | None
-    """Where a cut lies on its page: x, y, width and height."""
-    score: float
-    same_block: bool | None
-    """None unless the ranking verifies."""
-    alignment: Alignment | None
-    terms: tuple[float, float, float] | None
-    """R_L, R_S and D, for one example ranked by `zipf`."""
-
-
-@dataclass(frozen=True)
-class Results:
-    """Hits, the best first."""
-
-    rows: np.ndarray
-    scores: Scores = field(repr=False)
-    catalogue: Catalogue = field(repr=False)
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    def __iter__(self) -> Iterator[Hit]:
-        return map(self._hit, range(len(self)))
-
-    @overload
-    def __getitem__(self, rank: int) -> Hit: ...
-    @overload
-    def __getitem__(self, rank: slice) -> list[Hit]: ...
-    def __getitem__(self, rank: int | slice) -> Hit | list[Hit]:
-        return (
-            [self._hit(each) for each in range(len(self))[rank]]
-            if isinstance(rank, slice)
-            else self._hit(rank)
-        )
-
-    def _hit(self, rank: int) -> Hit:
-        row, sources = int(self.rows[rank]), self.catalogue.sources
-        terms, alignments = self.scores.terms, self.scores.alignments
-        return Hit(
-            row,
-            sources.path(row),
-            sources.box_in_pixels(row) if sources.fragment(row) else None,
-            min(float(self.scores.values[row]), 1),
-            None if alignments is None else row in alignments,
-            (alignments or {}).get(row),
-            terms.at(row) if terms else None,
-        )
-
-
-QueryInput = Lettrine | str | Path
 
 
 def search(
@@ -190,37 +116,35 @@ def search(
     catalogue: Catalogue | None = None,
     job: Job | None = None,
 ) -> Results:
-    """Rank a collection against one or more images. `among` marks the rows that may be found.
+    """Rank a collection against one or more images. A page or a photo stands for its initial.
 
+    `unlike` gives unwanted examples, and `among` marks the rows that may be found.
     `catalogue` stands in for the collection's latest, to rank under other settings.
     """
     if by not in RANKINGS or not like or top < 1:
         raise DocinspectError(
-            f"Give an image, a `top` of 1 or more, and a ranking: {', '.join(RANKINGS)}."
+            tr(
+                "Give an image, a top of 1 or more, and a ranking: {names}.",
+                names=", ".join(RANKINGS),
+            )
         )
+    ranking = RANKINGS[by]
     catalogue = collection.catalogue if catalogue is None else catalogue
     among = catalogue.sources.present if among is None else among
     scope = Scope(collection, catalogue, among, job or Job())
-    ranking, levels = RANKINGS[by], catalogue.settings.levels
-    wanted, unwanted = (
-        [
-            each if isinstance(each, Lettrine) else read_lettrine(Path(each), levels=levels)
-            for each in examples
-        ]
-        for examples in (like, [unlike] if isinstance(unlike, QueryInput) else unlike)
-    )
+    unlike = [unlike] if isinstance(unlike, QueryInput) else unlike
+    examples = [
+        each if isinstance(each, Example | Lettrine) else example_of_file(catalogue, Path(each))
+        for each in (*like, *unlike)
+    ]
     if not among.any():
-        return Results(np.empty(0, int), Scores(np.empty(0)), catalogue)
-    scored = [ranking.score(scope, lettrine) for lettrine in wanted + unwanted]
-    scores = (
-        scored[0] if len(scored) == 1 else ranking.combine(scored[: len(like)], scored[len(like) :])
-    )
-    return Results(_best(scores.values, among, top), scores, catalogue)
-
-
-def _best(values: np.ndarray, among: np.ndarray, top: int) -> np.ndarray:
-    """The top rows; among equals, those indexed first."""
-    values = np.where(among, values, -np.inf)
-    least = np.partition(values, -top)[-top] if top < len(values) else -np.inf
-    rows = np.flatnonzero((values >= least) & among)
-    return rows[np.argsort(-values[rows], kind="stable")[:top]]
+        return Results(ranking, Scores(np.zeros(len(among))), catalogue, among, top)
+    scored = [
+        ranking.score(scope, each.lettrine if isinstance(each, Example) else each)
+        for each in examples
+    ]
+    wanted, unwanted = scored[: len(like)], scored[len(like) :]
+    scores = scored[0] if len(scored) == 1 else ranking.combine(wanted, unwanted)
+    rows = (each.row_in(catalogue) for each in examples[: len(like)] if isinstance(each, Example))
+    asked = frozenset(row for row in rows if row is not None)
+    return Results(ranking, scores, catalogue, among, top, asked)

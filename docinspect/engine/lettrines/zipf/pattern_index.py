@@ -114,5 +114,6 @@ class PatternIndex:
             np.minimum(lengths, len(kept)) / longer,
             shared / longer,
             np.where(shared > 0, np.minimum(distance, 1), 1),
+            shared,
             len(kept),
         )

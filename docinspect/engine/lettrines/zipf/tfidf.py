@@ -41,6 +41,8 @@ class Terms:
     """R_S: the patterns that both keep, over the longer list."""
     distance: np.ndarray
     """D: the mean difference in weight over the shared patterns; 1 where none is shared."""
+    shared: np.ndarray
+    """How many patterns both keep."""
     kept: int
     """How many patterns the query keeps."""
 

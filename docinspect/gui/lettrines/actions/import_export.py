@@ -9,8 +9,9 @@ import numpy as np
 from docinspect.engine.i18n import tr, tr_count
 from docinspect.engine.io.files import atomic_write, checked_suffix
 from docinspect.engine.lettrines.collection.collection import Collection
+from docinspect.engine.lettrines.exchange.image_files import write_images
 from docinspect.engine.lettrines.exchange.label_tables import Import, read_labels, write_catalogue
-from docinspect.engine.lettrines.exchange.plates import write_images, write_plate
+from docinspect.engine.lettrines.exchange.plates import PlateDesign, write_plate
 from docinspect.engine.lettrines.search.curves import write_curves
 from docinspect.engine.workers import Job
 from docinspect.gui import file_dialogs
@@ -99,21 +100,16 @@ class ImportExportActions:
         return document.shown_rows[: results if document.request.is_search else None]
 
     def _export(
-        self, target: Path | None, write: Callable[[Path, Collection, Job], int | None]
+        self, target: Path | None, write: Callable[[Path, Collection, Job], list[str] | None]
     ) -> None:
-        """`write` returns how many of its pictures are only thumbnails."""
+        """`write` returns sentences on what it could not do as asked."""
         if target is None:
             return
 
-        def written(reduced: int | None) -> None:
+        def written(remarks: list[str] | None) -> None:
             self._tab.tell_saved(target)
-            if reduced:
-                warning = tr_count(
-                    "{n} picture is only a thumbnail, as its file is missing.",
-                    "{n} pictures are only thumbnails, as their files are missing.",
-                    reduced,
-                )
-                self._tab.notice.warn(f"{self._tab.notice.message.text()} {warning}")
+            if remarks:
+                self._tab.notice.warn(" ".join([self._tab.notice.message.text(), *remarks]))
 
         self._document.when_saved(
             lambda: self._document.run(tr("Exporting"), partial(write, target), written)
@@ -139,7 +135,10 @@ class ImportExportActions:
             {"PDF": ".pdf", "HTML": ".html"},
         )
         self._export(
-            path, lambda path, collection, job: write_plate(path, collection, rows, path.stem, job)
+            path,
+            lambda path, collection, job: write_plate(
+                path, collection, rows, PlateDesign(path.stem), job
+            ),
         )
 
     def _images(self) -> None:

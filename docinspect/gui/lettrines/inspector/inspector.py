@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSplitter, QTabWidget
 
 from docinspect.engine.i18n import tr, tr_count
 from docinspect.engine.io.images import Grey, to_grey
-from docinspect.engine.lettrines.exchange.plates import size_text
+from docinspect.engine.lettrines.exchange.captions import size_text
 from docinspect.engine.lettrines.search.curves import Curves, curves
 from docinspect.engine.lettrines.styles.suggestions import likeliest_style, suggestion_title
 from docinspect.engine.lettrines.zipf.patterns import occurrences

@@ -8,7 +8,8 @@ from docinspect.engine.lettrines.collection.catalogue import Catalogue, Relation
 from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.collection.edits import known_styles
 from docinspect.engine.lettrines.search.facets import Filter, Filtered, narrow
-from docinspect.engine.lettrines.search.rankings import Results, search
+from docinspect.engine.lettrines.search.rankings import search
+from docinspect.engine.lettrines.search.results import Results
 from docinspect.engine.lettrines.search.sorting import ORDERS
 from docinspect.engine.lettrines.styles.suggestions import Suggestions, suggest
 from docinspect.engine.workers import Job

@@ -11,7 +11,7 @@ from docinspect.engine.lettrines.blocks.overlay import SIZE_TOLERANCE, Compariso
 from docinspect.engine.lettrines.collection.catalogue import RELATION_TITLES, Pair, Relation
 from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.collection.edits import Edit
-from docinspect.engine.lettrines.exchange.plates import caption
+from docinspect.engine.lettrines.exchange.captions import caption
 from docinspect.engine.workers import Job
 from docinspect.gui.lettrines.model.document import CollectionDocument
 from docinspect.gui.lettrines.model.query import QueryImage

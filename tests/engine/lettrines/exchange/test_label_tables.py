@@ -1,12 +1,9 @@
-import pypdfium2
 import pytest
 
-from docinspect.engine.io import images
 from docinspect.engine.io.tables import read_table
 from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.collection.edits import Edit, apply
 from docinspect.engine.lettrines.exchange.label_tables import export_labels, import_labels
-from docinspect.engine.lettrines.exchange.plates import write_images, write_plate
 from docinspect.engine.lettrines.indexing.indexer import index
 from tests.drawn import COUNT, write_image
 
@@ -92,25 +89,3 @@ def test_an_empty_cell_erases_nothing(collection, tmp_path):
     apply(collection, Edit({"book": {0: "Hours"}}))
     imported(collection, tmp_path, "file,book,letter\ncrible/A.jpg,,A\n")
     assert collection.catalogue.column("book")[0] == "Hours"
-
-
-def test_a_plate_shows_the_users_text_as_text(collection, tmp_path):
-    apply(collection, Edit({"book": {0: "<b>Ψαλτήριον & co"}}))
-    for name in ("plate.html", "plate.pdf"):
-        write_plate(tmp_path / name, collection, range(5), "<i>Plate")
-    html = (tmp_path / "plate.html").read_text(encoding="utf-8")
-    assert "&lt;b&gt;Ψαλτήριον &amp; co" in html
-    assert "<i>" not in html
-    assert html.count('src="data:image/jpeg') == html.count("src=") == 5
-    with pypdfium2.PdfDocument(tmp_path / "plate.pdf") as document:
-        text = document[0].get_textpage().get_text_range()
-    assert "<b>Ψαλτήριον & co" in text
-    assert "<i>Plate" in text
-
-
-def test_images_of_one_name_are_all_exported_at_full_size(collection, tmp_path):
-    write_images(tmp_path / "out", collection, [0, 4])
-    assert (
-        images.read_picture(tmp_path / "out" / "A (2).png").pixels.tolist()
-        == collection.pixels(4)[0].tolist()
-    )

@@ -60,7 +60,13 @@ def test_more_like_this_pulls_and_less_like_this_pushes(collection):
 def test_facets_count_what_each_further_choice_would_leave(collection):
     apply(
         collection,
-        Edit({"letter": {0: "A", 4: "A", 5: "B"}, "notes": {4: "Très usé"}}, removed={1: True}),
+        Edit(
+            {
+                "letter": {0: "A", 4: "A"} | dict.fromkeys([2, 3, 5, 6, 7, 8], "B"),
+                "notes": {4: "Très usé"},
+            },
+            removed={1: True},
+        ),
     )
     catalogue = collection.catalogue
 
@@ -74,7 +80,7 @@ def test_facets_count_what_each_further_choice_would_leave(collection):
 
     found = narrowed(letter="A", folder="initials/hatched")
     assert np.flatnonzero(found.passing).tolist() == [4]
-    assert found.counts["letter"] == {"A": 1, "B": 1, "": 2}
+    assert found.counts["letter"] == {"A": 1, "B": 3}
     assert found.counts[BuiltIn.FOLDER] == {
         "initials": 2,
         "initials/crible": 1,
