@@ -3,6 +3,7 @@
 import numpy as np
 
 from docinspect.engine.io import images
+from docinspect.samples.books import sample_books
 
 STYLES = ("crible", "hatched", "plain")
 LETTERS = "ABMS"
@@ -38,3 +39,33 @@ def alto(*zones, size=(200, 300), label="DropCapitalZone"):
       <Layout><Page WIDTH="{size[0]}" HEIGHT="{size[1]}"><PrintSpace>{blocks}
         <TextBlock TAGREFS="T2" HPOS="0" VPOS="0" WIDTH="90" HEIGHT="90"/>
       </PrintSpace></Page></Layout></alto>"""
+
+
+def retag(path, comment=b"edited"):
+    """Give a JPEG or PNG file other bytes, and leave its pixels as they are."""
+    content = path.read_bytes()
+    if content.startswith(b"\xff\xd8"):
+        segment = b"\xff\xfe" + (len(comment) + 2).to_bytes(2) + comment
+        path.write_bytes(content[:2] + segment + content[2:])
+    else:
+        path.write_bytes(content + comment)
+
+
+def sample_row(collection, book, block):
+    """The row of a block, such as "herbal-A", in one of the sample books."""
+    catalogue = collection.catalogue
+    (pages,) = [each.pages for each in sample_books() if each.title == book]
+    ((number, box),) = [
+        (number, initial.box)
+        for number, page in enumerate(pages, start=1)
+        for initial in page.initials
+        if initial.block == block
+    ]
+    (row,) = [
+        row
+        for row in catalogue.rows.tolist()
+        if book in catalogue.sources.full_paths[row]
+        and catalogue.filled["folio"][row].endswith(str(number))
+        and catalogue.sources.box(row).overlap(box) > 0.7
+    ]
+    return row

@@ -16,6 +16,7 @@ from docinspect.cli import (
     fetch,
     index,
     label,
+    merge,
     relink,
     repeats,
     search,
@@ -46,6 +47,7 @@ _SUMMARIES: dict[Callable[..., None], str] = {
     ),
     books.books: tr("List the books, each with the others that share its woodblocks."),
     alphabets.alphabets: tr("List the alphabets: yours, and those that we propose."),
+    merge.merge: tr("Bring in another collection. Gaps are filled, and yours wins in a conflict."),
     assess.assess: tr("Say which photos of documents will fail OCR, and why."),
     calibrate.calibrate: tr("Fit a profile to your own photos and OCR."),
 }

@@ -19,7 +19,7 @@ from docinspect.engine.lettrines.indexing.layouts import layouts_beside, match_l
 from docinspect.engine.workers import Job
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class KnownPage:
     """What a collection holds of one page, as its file once was."""
 
