@@ -13,7 +13,41 @@ DEVICE = torch.device("cuda" if torch.cuda.device_count() else "cpu")
 type Batch = tuple[np.ndarray | torch.Tensor, np.ndarray | torch.Tensor]
 
 _LEARNING_RATE = 4e-3
+_WEIGHT_DECAY = 0.05
+_MOMENTUM = 0.95
+_NEWTON_SCHULZ = 3.4445, -4.7750, 2.0315
 _REPORT_EVERY = 250
+
+
+class _Muon(torch.optim.Optimizer):
+    """Muon (Jordan et al., 2024), scaled to move weights as far as AdamW does.
+
+    torch's own works in bfloat16, which takes most processors ten times as long.
+    """
+
+    @torch.no_grad()
+    def step(self) -> None:
+        (group,) = self.param_groups
+        for matrix in group["params"]:
+            velocity = self.state[matrix].setdefault("velocity", torch.zeros_like(matrix))
+            velocity.lerp_(matrix.grad, 1 - _MOMENTUM)
+            direction = _orthogonal(matrix.grad.lerp(velocity, _MOMENTUM))
+            matrix.mul_(1 - group["lr"] * _WEIGHT_DECAY)
+            matrix.sub_(direction, alpha=0.2 * group["lr"] * math.sqrt(max(matrix.shape)))
+
+
+def _orthogonal(matrix: torch.Tensor) -> torch.Tensor:
+    """The same matrix with all its singular values brought near 1."""
+    if len(matrix) > matrix.shape[1]:
+        return _orthogonal(matrix.T).T
+    linear, cubic, quintic = _NEWTON_SCHULZ
+    matrix = matrix / (matrix.norm() + 1e-7)
+    for _ in range(5):
+        gram = matrix @ matrix.T
+        matrix = matrix.addmm(
+            gram.addmm(gram, gram, beta=cubic, alpha=quintic), matrix, beta=linear
+        )
+    return matrix
 
 
 def descend(
@@ -64,7 +98,7 @@ def fit(
     hidden = {each: _as_matrix(each) for each in network.parameters() if each.numel() > hidden_over}
     rest = [each for each in network.parameters() if each not in hidden]
     optimisers = (
-        torch.optim.Muon(hidden.values(), _LEARNING_RATE, 0.05, adjust_lr_fn="match_rms_adamw"),
+        _Muon(hidden.values(), {"lr": _LEARNING_RATE}),
         torch.optim.AdamW(rest, _LEARNING_RATE, weight_decay=0),
     )
 
