@@ -31,6 +31,7 @@ KEYS = [
     "Alt+3",
     "Alt+4",
     "F2",
+    *("B", "Shift+B", "G", "Shift+G", "M", "F6", "F7", "Ctrl+R", "Ctrl+E", "Ctrl+0"),
 ]
 
 
@@ -120,6 +121,8 @@ def test_random_use_neither_crashes_nor_hangs(
     for photo in photos.iterdir():
         write_image(photo, images.read_grey(photo)[200:700, 100:700], "JPEG")
     (photos / "empty.jpg").touch()
+    for case in ("alice", "bob & co"):
+        write_image(photos / case / "sharp.jpg", images.read_grey(photos / "sharp.jpg"), "JPEG")
     (tmp_path / "labels.csv").write_text("file;style;year\ncrible/A.jpg;<b>own;1500\nA.jpg;x;\n")
     (tmp_path / "out").mkdir()
     droppable = [

@@ -1,4 +1,7 @@
-"""The long jobs under way, each with its progress, its time left and a way to cancel it."""
+"""The long jobs under way, each with its progress, its time left and a way to cancel it.
+
+A job with an empty title is not shown.
+"""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -23,6 +26,8 @@ class Activity(QWidget):
         runner.job_ended.connect(self._end)
 
     def _start(self, job: Job, title: str) -> None:
+        if not title:  # routine work, which the user neither asked for nor waits for
+            return
         self.lines[job] = JobLine(job, title)
         self._layout.addWidget(self.lines[job])
         self._delay.start()
@@ -32,9 +37,9 @@ class Activity(QWidget):
             self.lines[job].show_progress(progress)
 
     def _end(self, job: Job) -> None:
-        line = self.lines.pop(job)
-        line.hide()
-        line.deleteLater()
+        if line := self.lines.pop(job, None):
+            line.hide()
+            line.deleteLater()
         self.setVisible(bool(self.lines) and not self.isHidden())
 
 

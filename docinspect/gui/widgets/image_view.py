@@ -22,7 +22,7 @@ from docinspect.gui.widgets.picture import Drawable
 
 _CENTRE = QPointF(0.5, 0.5)
 _STEP = 1.25
-_MOST_SCREEN_PIXELS = 32  # to one of the image's
+_MOST_ZOOM = 32  # pixels of the screen for one of the image
 _NUDGES = {
     Qt.Key.Key_Left: QPointF(-1, 0),
     Qt.Key.Key_Right: QPointF(1, 0),
@@ -53,9 +53,10 @@ class ImageView(QWidget):
         super().__init__()
         self.image: Drawable | None = None
         self.turns = 0
+        self.mirrored = False
         self._message = ""
         self._zoom, self._centre = 1.0, _CENTRE
-        self._grip: QPointF | None = None
+        self._dragged_from: QPointF | None = None
         self.setAccessibleName(name)
         self.setAccessibleDescription(
             tr("Zoom with the wheel, or + and −. Drag or use the arrows to move.")
@@ -64,9 +65,15 @@ class ImageView(QWidget):
         self.setMinimumSize(120, 120)
 
     def show_image(
-        self, image: Drawable | None, *, turns: int = 0, keep_zoom: bool = False
+        self,
+        image: Drawable | None,
+        *,
+        turns: int = 0,
+        mirrored: bool = False,
+        keep_zoom: bool = False,
     ) -> None:
-        self.image, self.turns, self._message = image, turns, ""
+        """Show an image turned by so many quarters clockwise, and then flipped if `mirrored`."""
+        self.image, self.turns, self.mirrored, self._message = image, turns, mirrored, ""
         if not keep_zoom:
             self._zoom, self._centre = 1.0, _CENTRE
         self.update()
@@ -93,6 +100,7 @@ class ImageView(QWidget):
         turned = (
             QTransform()
             .translate(middle.x(), middle.y())
+            .scale(-1 if self.mirrored else 1, 1)
             .rotate(90 * self.turns)
             .scale(scale, scale)
         )
@@ -145,15 +153,15 @@ class ImageView(QWidget):
         self._zoom_by(_STEP ** (event.angleDelta().y() / 120), event.position())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._grip = event.position()
+        self._dragged_from = event.position()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._grip is not None:
-            self._pan(self._grip - event.position())
-            self._grip = event.position()
+        if self._dragged_from is not None:
+            self._pan(self._dragged_from - event.position())
+            self._dragged_from = event.position()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._grip = None
+        self._dragged_from = None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._zoom_by(0 if self._zoom > 1 else max(1 / self._scale(), 3), event.position())
@@ -176,7 +184,7 @@ class ImageView(QWidget):
 
     def _zoom_by(self, factor: float, anchor: QPointF) -> None:
         held = self.to_screen().inverted()[0].map(anchor)
-        self._zoom = max(self._zoom * min(factor, max(_MOST_SCREEN_PIXELS / self._scale(), 1)), 1)
+        self._zoom = max(self._zoom * min(factor, max(_MOST_ZOOM / self._scale(), 1)), 1)
         self._pan(self.to_screen().map(held) - anchor)
 
     def _pan(self, shift: QPointF) -> None:

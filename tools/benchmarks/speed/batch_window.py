@@ -27,18 +27,18 @@ def measure(inputs: Inputs) -> None:
 
     def drop_a_photo() -> None:
         user.drop(photos[0], wait=False)
-        until(lambda: tab.panel.name.text() == photos[0].name and tab.panel.accuracy.text())
+        until(lambda: tab.panel.name.text().endswith(photos[0].name) and tab.panel.accuracy.text())
 
     def scroll_and_filter() -> None:
-        bar = tab.table.verticalScrollBar()
+        bar = (tab.table if tab.table.isVisible() else tab.sheet).verticalScrollBar()
         for step in range(200):
             bar.setValue(bar.maximum() * (step // 20) // 10 + step % 20)
             if step % 50 == 25:
-                document.change_request(standings=frozenset([Status.ACCEPT][: step // 50 % 2 == 0]))
+                document.change_request(statuses=document.request.statuses ^ {Status.ACCEPT})
             pause(16)
 
     def resume() -> None:
-        document.score()
+        document.scorer.score()
         until(lambda: not document.view.unscored)
 
     watch("accepting 20, one every 300 ms", triage)
@@ -56,6 +56,11 @@ def measure(inputs: Inputs) -> None:
         f"after a tenth: {early:.0f} MB; peak: {megabytes():.0f} MB",
     )
     watch("scrolling and filtering all of them", scroll_and_filter)
+    watch("opening the sheet", lambda: user.press("F7"))
+    watch("scrolling and filtering the sheet", scroll_and_filter)
+    watch("searching by name", lambda: (document.change_request(search="12"), user.wait()))
+    user.press("Ctrl+0", "F6")
+    watch("accepting all of them, and undoing that", lambda: user.press("Ctrl+A", "A", "Ctrl+Z"))
     watch("moving a threshold", lambda: (document.try_thresholds(0.3, 0.95), user.wait()))
     user.choose(tab.batch_actions.new_at, inputs.fresh("phone.batch"))
     watch("reopening that batch", lambda: user.drop(inputs.work / "large.batch"))

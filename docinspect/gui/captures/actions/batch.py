@@ -19,10 +19,8 @@ from docinspect.samples import demo
 
 
 class BatchActions:
-    def __init__(
-        self, tab: Tab, document: BatchDocument, added: Callable[[list[int]], None]
-    ) -> None:
-        self._tab, self._document, self._added = tab, document, added
+    def __init__(self, tab: Tab, document: BatchDocument) -> None:
+        self._tab, self._document = tab, document
         self.new = Action(
             tab,
             tr("&New batch"),
@@ -41,43 +39,39 @@ class BatchActions:
         self.add_folder = Action(
             tab, tr("Add a &folder…"), self._pick_folder, keys="Ctrl+D", icon="folder-plus-outline"
         )
-        self.watch = Action(
-            tab,
-            tr("&Watch a folder…"),
-            self._watch,
-            icon="folder-eye-outline",
-            tip=tr("Score photos as they arrive in a folder"),
-        )
-        self.watch.setCheckable(True)
-        document.view_changed.connect(self._show_watching)
-        document.scored.connect(self._report)
+        self.samples = Action(tab, tr("Open the &samples"), self._open_samples)
+        self._passed_over: list[Path] = []
+        document.opened.connect(self._passed_over.clear)
+        document.scorer.unreadable.connect(self._report)
 
     def add(self, paths: Sequence[Path]) -> None:
-        def added(keys: list[int]) -> None:
-            if keys:
+        def added(keys: list[int], passed_over: list[Path]) -> None:
+            self._passed_over[:] = passed_over
+            if keys and not passed_over:
                 self._tab.notice.hide()
-                self._added(keys)
             else:
-                self._tab.notice.tell(tr("No image was found there."))
+                news = "" if keys else tr("No image was found there.")
+                self._tab.conclude(news, (), passed_over=passed_over)
 
         self.with_batch(lambda: self._document.add(paths, added))
 
     def with_batch(self, action: Callable[[], None]) -> None:
+        """Act on the open batch, or on a new one if none is open."""
         self._document.when_settled(
             lambda: action() if self._document.file else self._start(None, action)
         )
 
-    def open_samples(self) -> None:
+    def _open_samples(self) -> None:
         folder = demo.samples_folder()
         if not self._document.is_open(folder / demo.BATCH):
             self._document.open(lambda job: Batch(demo.sample_batch(folder, job)))
 
     def _start(self, path: Path | None, then: Callable[[], None] = lambda: None) -> None:
         """The new batch goes on with the last one's profile."""
-        settings = replace(self._document.settings, watched=None)
+        settings = replace(self._document.settings, watched=None, delivery=None)
 
         def create(job: Job) -> Batch:
-            name = tr("Photos {time}", time=f"{datetime.now():%Y-%m-%d %H.%M}")
+            name = tr("Photos {time}", time=datetime.now().strftime("%Y-%m-%d %H.%M"))
             batch = Batch(
                 user_dirs.unused(path) if path else user_dirs.new_document(name, SUFFIX),
                 create=True,
@@ -99,7 +93,7 @@ class BatchActions:
 
     def _pick_photos(self) -> None:
         if paths := file_dialogs.files(
-            self._tab, tr("Add photos"), file_dialogs.image_kinds(".pdf")
+            self._tab, tr("Add photos"), file_dialogs.image_kinds(".pdf", ".zip")
         ):
             self.add(paths)
 
@@ -107,23 +101,6 @@ class BatchActions:
         if folder := file_dialogs.folder(self._tab, tr("Add a folder")):
             self.add([folder])
 
-    def _watch(self) -> None:
-        self._show_watching()
-        folder = (
-            None
-            if self._document.settings.watched
-            else file_dialogs.folder(self._tab, tr("Watch a folder"))
-        )
-        if folder or self._document.settings.watched:
-            self.with_batch(
-                lambda: self._document.change_settings(
-                    tr("Watch a folder"), lambda old: replace(old, watched=folder)
-                )
-            )
-
-    def _show_watching(self) -> None:
-        self.watch.setChecked(self._document.settings.watched is not None)
-
     def _report(self, problems: Sequence[FileError]) -> None:
         if problems:
-            self._tab.conclude("", problems)
+            self._tab.conclude("", problems, passed_over=list(self._passed_over))

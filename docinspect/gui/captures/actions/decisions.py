@@ -1,27 +1,26 @@
 """The actions by which a clerk decides on the selected photos and goes on to the next."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from docinspect.engine.captures.assessment.capture import Decision
 from docinspect.engine.captures.assessment.results import CaptureResult, Status
-from docinspect.engine.captures.batch.edits import decision
+from docinspect.engine.captures.batch import edits
 from docinspect.engine.i18n import tr
-from docinspect.gui.captures.model.document import BatchDocument
-from docinspect.gui.captures.panels.table import Table
-from docinspect.gui.captures.panels.verdict_icons import DECISION_MARKS
+from docinspect.gui.captures.model.document import BatchDocument, Edit
+from docinspect.gui.captures.model.reasons import reasons_offered
+from docinspect.gui.captures.views.marks import DECISION_MARKS
 from docinspect.gui.tab import Tab
 from docinspect.gui.widgets.parts import Action
 
 
 class DecisionActions:
-    def __init__(self, tab: Tab, document: BatchDocument, table: Table) -> None:
-        self._tab, self._document, self._table = tab, document, table
-        self._unsaved: Counter[int] = Counter()  # keys can be pressed faster than the disk saves
+    def __init__(self, tab: Tab, document: BatchDocument, photos: QWidget) -> None:
+        """The keyboard goes back to `photos` after each decision."""
+        self._tab, self._document, self._photos = tab, document, photos
         self._reason_of: object = None
-        self.reason = QLineEdit(placeholderText=tr("Reason (E)"))
+        self.reason = QLineEdit(placeholderText=tr("Type a reason (E)"))
         self.reason.setAccessibleName(tr("Reason for the decision"))
         self.reason.setToolTip(
             tr("Enter adds it to the decision, or rejects the photo if there is none yet.")
@@ -32,7 +31,7 @@ class DecisionActions:
         self.accept = Action(
             tab,
             tr("Accept (A)"),
-            lambda: self._decide_all(True),
+            lambda: self._decide_selected(accepted=True),
             keys="A",
             icon=up,
             tone=good,
@@ -41,7 +40,7 @@ class DecisionActions:
         self.reject = Action(
             tab,
             tr("Reject (R)"),
-            lambda: self._decide_all(False),
+            lambda: self._decide_selected(accepted=False),
             keys="R",
             icon=down,
             tone=bad,
@@ -51,94 +50,83 @@ class DecisionActions:
             self.accept,
             self.reject,
             Action(tab, tr("Give a r&eason"), self.reason.setFocus, keys="E"),
-            Action(tab, tr("Follow the &verdict"), self._follow, keys="V"),
-            Action(
-                tab,
-                tr("&Withdraw the decision"),
-                lambda: document.change(tr("Withdraw a decision"), table.keys, decision=None),
-                keys="U",
-            ),
+            Action(tab, tr("Follow the &verdict"), self._follow_verdicts, keys="V"),
+            Action(tab, tr("&Withdraw the decision"), self._withdraw, keys="U"),
         ]
         for action in self.actions:
             action.setAutoRepeat(False)
-        table.selection_changed.connect(self._show_reason)
+        document.selection_changed.connect(self._show_reason)
+        document.view_changed.connect(self._show_reason)
 
-    def decide(self, decisions: Mapping[int, Decision]) -> None:
-        """Save these, and go to the next undecided photo. An unreadable file cannot pass."""
-        results = self._document.view.results if self._document.view else {}
-        decisions = {
-            key: made
-            for key, made in decisions.items()
-            if key in results and not (made.accepted and results[key].standing == Status.ERROR)
-        }
-        if decisions:
-            self._unsaved.update(decisions.keys())
-            self._document.decide(decisions)
-            self._document.when_saved(lambda: self._unsaved.subtract(decisions.keys()))
+    @property
+    def offered_reasons(self) -> list[str]:
+        view, current = self._document.view, self._document.current
+        return reasons_offered(current, view.reasons) if view and current else []
+
+    def reject_for(self, digit: int) -> None:
+        """Reject the selected photos for the reason that is offered on this number key."""
+        reasons = self.offered_reasons
+        if self.reject.isEnabled() and 1 <= digit <= len(reasons):
+            decision = edits.decision(False, reasons[digit - 1])
+            self._save(dict.fromkeys(self._document.selected, decision))
+
+    def decide(self, title: str, keys: Collection[int], edit: Edit) -> None:
+        """Save an edit that decides on these captures, and go to the next undecided one."""
+        if keys:
+            self._document.decide(title, keys, edit)
         self.reason.setModified(False)
-        self._table.setFocus()
-        self._go_on()
+        self._photos.setFocus()
+        if not self._document.go_to_undecided():
+            self._tab.notice.tell(tr("Every photo shown has your decision."))
 
     def _selected(self) -> dict[int, CaptureResult]:
-        view_state = self._table.results.view_state
-        return {key: view_state.results[key] for key in self._table.keys} if view_state else {}
+        view = self._document.view
+        return {key: view.results[key] for key in self._document.selected} if view else {}
 
-    def _decide_all(self, accepted: bool) -> None:
-        self.decide(
-            {key: self._decision(result, accepted) for key, result in self._selected().items()}
+    def _decide_selected(self, *, accepted: bool) -> None:
+        """An unreadable file cannot be accepted."""
+        self._save(
+            {
+                key: self._decision(result, accepted)
+                for key, result in self._selected().items()
+                if not (accepted and result.standing == Status.ERROR)
+            }
         )
 
     def _give_reason(self) -> None:
-        self.decide(
-            {
-                key: self._decision(result, result.is_accepted)
-                for key, result in self._selected().items()
-            }
-        )
+        selected = self._selected()
+        self._save({key: self._decision(each, each.is_accepted) for key, each in selected.items()})
 
     def _decision(self, result: CaptureResult, accepted: bool) -> Decision:
         """With the reason just typed, or else the one that it had for the same decision."""
         old = result.capture.decision
         kept = old.reason if old and old.accepted == accepted else ""
-        return decision(accepted, self.reason.text() if self.reason.isModified() else kept)
+        return edits.decision(accepted, self.reason.text() if self.reason.isModified() else kept)
 
-    def _follow(self) -> None:
-        """Photos marked for review are left to the clerk."""
-        undecided = {
-            key: each for key, each in self._selected().items() if not each.capture.decision
-        }
+    def _save(self, decisions: dict[int, Decision]) -> None:
+        title = tr("Accept") if any(each.accepted for each in decisions.values()) else tr("Reject")
+        changes = {key: {"decision": decision} for key, decision in decisions.items()}
+        self.decide(title, list(changes), lambda batch: changes)
+
+    def _follow_verdicts(self) -> None:
+        keys = self._document.selected
         self.decide(
-            {
-                key: decision(each.passes)
-                for key, each in undecided.items()
-                if each.passes or each.needs_retake
-            }
+            tr("Follow the verdict"), keys, lambda batch: edits.follow_verdicts(batch, keys)
         )
 
-    def _go_on(self) -> None:
-        view_state, batch, selected = (
-            self._table.results.view_state,
-            self._document.file,
-            self._table.keys,
-        )
-        if view_state is None or batch is None or not selected:
-            return
-        after = view_state.places[selected[-1]] + 1
-        for key in (*view_state.keys[after:], *view_state.keys[:after]):
-            if not batch.captures[key].decision and not self._unsaved[key]:
-                self._table.go_to(view_state.places[key])
-                return
-        self._tab.notice.tell(tr("Every photo shown has your decision."))
+    def _withdraw(self) -> None:
+        self._document.change(tr("Withdraw a decision"), self._document.selected, decision=None)
 
     def _show_reason(self) -> None:
-        """What was typed for one photo never passes to another."""
-        decisions = {key: result.capture.decision for key, result in self._selected().items()}
-        if decisions != self._reason_of:
-            self._reason_of = decisions
-            reasons = {each.reason if each else "" for each in decisions.values()}
-            self.reason.setText(reasons.pop() if len(reasons) == 1 else "")
+        """Show the current photo's reason. What was typed for one photo never passes to another."""
+        current = self._document.current
+        decision = current.capture.decision if current else None
+        if (subject := (self._document.selection.keys, decision)) != self._reason_of:
+            self._reason_of = subject
+            is_alone = len(self._document.selection.keys) == 1
+            self.reason.setText(decision.reason if decision and is_alone else "")
 
     def _drop_reason(self) -> None:
         self._reason_of = None
         self._show_reason()
-        self._table.setFocus()
+        self._photos.setFocus()

@@ -1,6 +1,5 @@
 """The actions that change how a batch is judged."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -29,10 +28,10 @@ from docinspect.gui.widgets.parts import Action
 
 class ProfileActions:
     def __init__(self, tab: Tab, document: BatchDocument, batch_actions: BatchActions) -> None:
-        self._tab, self._document, self._intake = tab, document, batch_actions
+        self._tab, self._document, self._batch_actions = tab, document, batch_actions
         self._last_calibration: Calibration | None = None
         self.policy = Action(tab, tr("&Policy…"), self._edit_policy)
-        self.calibrate = Action(tab, tr("&Calibrate to your own OCR…"), self.show_calibrator)
+        self.calibrate = Action(tab, tr("&Calibrate to your own OCR…"), self.show_calibration)
         self.open = Action(tab, tr("&Open a profile…"), self._pick)
         self.save = Action(
             tab, tr("&Save the profile as…"), lambda: self._save(document.settings.profile)
@@ -49,6 +48,7 @@ class ProfileActions:
         for action in self._framings.values():
             action.setCheckable(True)
             self.framings.addAction(group.addAction(action))
+        self._warned_of: Profile | None = None
         self._name = Action(tab, "", lambda: None)
         self._name.setEnabled(False)
         self.menu = [
@@ -68,20 +68,20 @@ class ProfileActions:
     def load(self, path: Path) -> None:
         self._tab.runner.request_latest("profile", lambda job: load_profile(path), self._use)
 
-    def show_calibrator(self, table: Path | None = None) -> None:
+    def show_calibration(self, table: Path | None = None) -> None:
         from docinspect.gui.captures.screens.calibration import CalibrationScreen
 
         def keep(calibration: Calibration) -> None:
             self._last_calibration = calibration
 
-        calibrator = CalibrationScreen(self._document, self._last_calibration)
-        calibrator.calibrated.connect(keep)
-        calibrator.started.connect(self._tab.notice.hide)
-        calibrator.concluded.connect(self._tab.conclude)
-        calibrator.chosen.connect(self._save)
-        self._tab.open_sub_screen(calibrator)
+        screen = CalibrationScreen(self._document, self._last_calibration)
+        screen.calibrated.connect(keep)
+        screen.started.connect(self._tab.notice.hide)
+        screen.concluded.connect(self._tab.conclude)
+        screen.chosen.connect(self._save)
+        self._tab.open_sub_screen(screen)
         if table:
-            calibrator.from_table(table)
+            screen.from_table(table)
 
     def _use(self, profile: Profile) -> None:
         def use() -> None:
@@ -91,7 +91,7 @@ class ProfileActions:
             )
 
         self._tab.close_sub_screen()
-        self._intake.with_batch(use)
+        self._batch_actions.with_batch(use)
 
     def _pick(self) -> None:
         if path := file_dialogs.file(self._tab, tr("Open a profile"), {tr("Profiles"): ".json"}):
@@ -115,7 +115,7 @@ class ProfileActions:
     def _edit_policy(self) -> None:
         def keep() -> None:
             policy = dialog.policy
-            self._intake.with_batch(
+            self._batch_actions.with_batch(
                 lambda: self._document.change_profile(tr("Change the policy"), policy=policy)
             )
 
@@ -125,9 +125,9 @@ class ProfileActions:
         dialog.open()
 
     def _frame(self, framing: Framing) -> None:
-        self._intake.with_batch(
+        self._batch_actions.with_batch(
             lambda: self._document.change_settings(
-                tr("Change how the page is found"), lambda old: replace(old, framing=framing)
+                tr("Change how the page is found"), framing=framing
             )
         )
 
@@ -135,3 +135,18 @@ class ProfileActions:
         settings = self._document.settings
         self._framings[settings.framing].setChecked(True)
         self._name.setText(tr("In use: {name}", name=settings.profile.name).replace("&", "&&"))
+        self._warn_if_outdated(settings.profile)
+
+    def _warn_if_outdated(self, profile: Profile) -> None:
+        """Say once that a profile was calibrated for an older model. The menu goes on saying it."""
+        is_outdated = profile.needs_calibration
+        self.calibrate.setText(
+            tr("&Calibrate again: the model has changed…")
+            if is_outdated
+            else tr("&Calibrate to your own OCR…")
+        )
+        was_outdated = self._warned_of is not None and self._warned_of.name == profile.name
+        self._warned_of = profile if is_outdated else None
+        if is_outdated and not was_outdated:
+            offer = tr("Calibrate"), self.show_calibration
+            self._tab.notice.warn(profile.calibration_notice(), offer)

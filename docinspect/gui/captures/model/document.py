@@ -1,41 +1,56 @@
-"""The Capture quality tab's model: the open batch, its scoring, and the decisions made on it."""
+"""The Capture quality tab's model: the open batch, what is selected of it, and the edits to it."""
 
-import threading
-from collections.abc import Callable, Collection, Mapping, Sequence
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QUndoStack
 
-from docinspect.engine.captures.assessment.capture import Decision
 from docinspect.engine.captures.assessment.profile import Profile, default_profile
-from docinspect.engine.captures.batch.batch import Batch
+from docinspect.engine.captures.assessment.results import CaptureResult
+from docinspect.engine.captures.batch.batch import Batch, Changes
 from docinspect.engine.captures.batch.settings import Settings
-from docinspect.engine.captures.batch.watcher import POLL_EVERY, Watcher
-from docinspect.engine.errors import FileError
+from docinspect.engine.captures.preparation.render import Look
 from docinspect.engine.i18n import tr
 from docinspect.engine.workers import Job
-from docinspect.gui.captures.model.view_state import BatchViewState, Request, build_view_state
+from docinspect.gui import settings
+from docinspect.gui.captures.model.filters import Request
+from docinspect.gui.captures.model.scoring import Scorer
+from docinspect.gui.captures.model.selection import Selection
+from docinspect.gui.captures.model.view_state import BatchViewState, build_view_state
 from docinspect.gui.document import Document
 from docinspect.gui.task_runner import TaskRunner
+from docinspect.gui.widgets.thumbnails import Thumbnails
+
+type Edit = Callable[[Batch], Changes]
+"""Makes its changes when its turn to be saved comes, so that it sees every edit before it."""
+
+_LOOK_SETTING = "captures/look"
 
 
 class BatchDocument(Document[Batch, Request, BatchViewState]):
-    scored = Signal(object)
-    """Scoring is done. It gives the files that could not be read."""
+    selection_changed = Signal()
+    look_changed = Signal()
 
     def __init__(self, runner: TaskRunner, undo_stack: QUndoStack) -> None:
         super().__init__(runner, undo_stack, Request())
-        self._scoring: Job | None = None
-        self._turn = threading.Lock()
+        self.selection = Selection()
+        self.look = Look(str(settings.stored().value(_LOOK_SETTING, Look.CLEAN.value)))
+        self.scorer = Scorer(self)
+        self.thumbnails = Thumbnails(runner)
+        self._last_view: BatchViewState | None = None
         self._scored_for: object = None
-        self._watcher: Watcher | None = None
-        self._polling = QTimer(self, interval=round(1000 * POLL_EVERY))
-        self._polling.timeout.connect(self._poll)
-        self.view_changed.connect(self._follow_settings)
+        self._awaited: int | None = None
+        self._has_user_selected = False
+        self._being_decided: Counter[int] = Counter()  # keys are pressed faster than a disk saves
+        self.view_changed.connect(self._follow_view)  # first, so that widgets see the new selection
+        self.revisited.connect(self.go_to)
 
     @property
     def settings(self) -> Settings:
@@ -44,139 +59,164 @@ class BatchDocument(Document[Batch, Request, BatchViewState]):
     @property
     def can_resume(self) -> bool:
         """Whether scoring has stopped, by the user's wish or by a fault, and could go on."""
-        return self.file is not None and self.file.writable and not self.is_running(self._scoring)
+        return not self.scorer.is_scoring and not self.settings.watched
+
+    @property
+    def current(self) -> CaptureResult | None:
+        key = self.selection.current
+        return self.view.results[key] if self.view and key else None
+
+    @property
+    def selected(self) -> list[int]:
+        """The selected keys, in the order shown."""
+        return sorted(self.selection.keys, key=self.view.places.__getitem__) if self.view else []
 
     def start(self) -> None:
-        self.request, self.view = Request(), None
-        self._scored_for = self._watcher = None
+        self.request, self.view, self.selection = Request(), None, Selection()
+        self._last_view = self._scored_for = self._awaited = None
+        self._has_user_selected = False
+        if batch := self.file:
+            self.thumbnails.read_from(lambda keys: [batch.file.thumbnail(key) for key in keys])
+        self.scorer.follow(self.settings)
         self.change_request()
-        self.run(tr("Checking the files"), Batch.recheck, lambda _: self.score())
+        self.run(tr("Checking the files"), Batch.recheck, lambda _: self.scorer.score())
 
     def viewer(self, batch: Batch) -> Callable[[Job], BatchViewState]:
         return partial(build_view_state, batch, self.request, self.view)
 
-    def add(self, paths: Sequence[Path], then: Callable[[list[int]], None]) -> None:
-        def work(batch: Batch, job: Job) -> tuple[list[int], list[int]]:
-            before, keys = batch.present(), batch.add(paths, job)
-            return keys, [key for key in keys if key not in before]
+    def clear_filters(self) -> None:
+        self.request = self.request.unfiltered()
+        self.change_request()
 
-        def added(found: tuple[list[int], list[int]]) -> None:
-            keys, new = found
-            if (batch := self.file) and new:
-                removal = {key: {"removed": True} for key in new}
-                self.push(tr("Add photos"), batch.change, lambda: removal, done=True)
-            if len(keys) > 1 or not self.is_running(self._scoring):  # one is scored when shown
-                self.score(first=keys)
-            then(keys)
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        settings.stored().setValue(_LOOK_SETTING, look.value)
+        self.look_changed.emit()
+
+    def select(self, selection: Selection) -> None:
+        self.selection, self._has_user_selected, self._awaited = selection, True, None
+        self.selection_changed.emit()
+
+    def select_all(self) -> None:
+        if self.view:
+            self.select(replace(self.selection, keys=frozenset(self.view.keys)))
+
+    def step(self, places: int, *, extend: bool = False) -> None:
+        """Move so many places on, or back. With `extend`, select all that is passed over."""
+        if (view := self.view) and (current := self.selection.current):
+            key = view.keys[min(max(view.places[current] + places, 0), len(view.keys) - 1)]
+            self.select(self.selection.extended(key, view) if extend else Selection.of(key))
+
+    def go_to(self, key: int) -> None:
+        """Select a capture now, or as soon as it is shown."""
+        if self.view and key in self.view.places:
+            self.select(Selection.of(key))
+        else:
+            self._awaited = key
+
+    def go_to_undecided(self) -> bool:
+        """Select the next capture that has no decision. Return whether there is one."""
+        view, batch, selected = self.view, self.file, self.selected
+        if view is None or batch is None or not selected:
+            return False
+        first = bisect_right(view.undecided, view.places[selected[-1]])
+        for place in chain(islice(view.undecided, first, None), islice(view.undecided, first)):
+            key = view.keys[place]
+            if not self._being_decided[key] and not batch.captures[key].decision:
+                self.select(Selection.of(key))
+                return True
+        return False
+
+    def add(self, paths: Sequence[Path], then: Callable[[list[int], list[Path]], None]) -> None:
+        """Take in files and folders. `then` gets their keys, and the files of other kinds."""
+        passed_over: list[Path] = []
+
+        def work(batch: Batch, job: Job) -> tuple[list[int], Changes]:
+            before = batch.present()
+            keys = batch.add(paths, job, passed_over=passed_over.append)
+            return keys, {key: {"removed": True} for key in keys if key not in before}
+
+        def added(outcome: tuple[list[int], Changes]) -> None:
+            keys, undoing = outcome
+            if (batch := self.file) and undoing:
+                self.push(tr("Add photos"), batch.change, lambda: undoing, done=True)
+            if len(keys) == 1:  # one photo dropped is a question about that photo
+                self.clear_filters()
+                self.go_to(keys[0])
+            if len(keys) > 1 or not self.scorer.is_scoring:
+                self.scorer.score(first=keys)
+            then(keys, passed_over)
 
         self.run(tr("Listing the photos"), work, added)
 
-    def score(self, first: Sequence[int] = ()) -> None:
-        """Score whatever is waiting, these first."""
+    def edit(self, title: str, edit: Edit) -> None:
+        """Save an edit as one step to undo. Undoing it goes back to the capture now in view."""
 
-        def work(batch: Batch, job: Job) -> list[FileError]:
-            keys = list(dict.fromkeys([*batch.unscored(keys=first), *batch.unscored()]))
-            for _ in batch.scoring(keys, job=job):
-                self.runner.post(self.refresh)
-            done = [batch.captures[key] for key in dict.fromkeys([*first, *keys])]
-            return [FileError(capture.path, capture.error) for capture in done if capture.error]
+        def save(batch: Batch, changes: Changes) -> Changes:
+            undoing = batch.change(changes)
+            if keys := [key for key, fields in changes.items() if fields.keys() != {"decision"}]:
+                self.runner.post(partial(catch_up, batch, keys))
+            return undoing
 
-        def start(batch: Batch, job: Job) -> list[FileError]:
-            with self._turn:  # two runs at once would starve the window
-                return work(batch, job)
+        def catch_up(batch: Batch, keys: list[int]) -> None:
+            if batch is self.file:  # the capture in view is scored as it is shown
+                self.scorer.score_edited([key for key in keys if key != self.selection.current])
 
-        if self._scoring:
-            self._scoring.cancel()
-        if self.file and self.file.writable:
-            self._scoring = self.run(tr("Scoring"), start, self.scored.emit)
-
-    def score_now(self, key: int, codes: Collection[str]) -> None:
-        """Score the capture that the user is looking at, ahead of the queue."""
-        batch = self.file
-        if (
-            batch
-            and batch.writable
-            and not batch.captures[key].is_scored(
-                {*codes, *batch.settings.profile.measures}, batch.settings.framing
-            )
-        ):
-            topic = "capture", key
-            if not self.runner.is_pending(topic):
-                self.runner.request_latest(
-                    topic, lambda job: batch.score([key], codes, job), lambda _: self.refresh()
-                )
+        if batch := self.file:
+            self.push(title, partial(save, batch), partial(edit, batch), self.selection.current)
 
     def change(self, title: str, keys: Sequence[int], **fields: Any) -> None:
-        self._change(title, keys, lambda batch, key: fields)
+        """Give these captures the same new values for fields of `Capture`."""
+        if keys:
+            self.edit(title, lambda batch: dict.fromkeys(keys, fields))
 
-    def decide(self, decisions: Mapping[int, Decision]) -> None:
-        title = tr("Accept") if any(each.accepted for each in decisions.values()) else tr("Reject")
-        self._change(title, list(decisions), lambda batch, key: {"decision": decisions[key]})
+    def decide(self, title: str, keys: Collection[int], edit: Edit) -> None:
+        """Save an edit that decides on these captures."""
+        self._being_decided.update(keys)
+        self.edit(title, edit)
+        self.when_saved(lambda: self._being_decided.subtract(keys))
 
-    def turn(self, keys: Sequence[int], turns: int) -> None:
-        self._change(
-            tr("Turn"),
-            keys,
-            lambda batch, key: {"turn": (batch.captures[key].upright_turn + 90 * turns) % 360},
-        )
-
-    def change_settings(self, title: str, make: Callable[[Settings], Settings]) -> None:
+    def change_settings(self, title: str, **fields: Any) -> None:
         if batch := self.file:
-            self.push(title, batch.set_settings, lambda: make(batch.settings))
+            self.push(title, batch.set_settings, lambda: replace(batch.settings, **fields))
 
     def change_profile(self, title: str, **fields: Any) -> None:
-        self.change_settings(title, lambda old: replace(old, profile=old.profile.changed(**fields)))
+        if batch := self.file:
+
+            def changed() -> Settings:
+                return replace(batch.settings, profile=batch.settings.profile.changed(**fields))
+
+            self.push(title, batch.set_settings, changed)
 
     def use_profile(self, profile: Profile) -> None:
-        self.change_settings(tr("Change the profile"), lambda old: replace(old, profile=profile))
+        self.change_settings(tr("Change the profile"), profile=profile)
 
     def try_thresholds(self, retake_below: float, accept_from: float) -> None:
-        policy = replace(
-            self.settings.profile.policy, retake_below=retake_below, accept_from=accept_from
-        )
-        self.change_request(profile=self.settings.profile.changed(policy=policy))
+        """Show the verdicts that these thresholds would give, and save nothing."""
+        profile = self.settings.profile
+        policy = replace(profile.policy, retake_below=retake_below, accept_from=accept_from)
+        self.change_request(profile=profile.changed(policy=policy))
 
     def keep_thresholds(self) -> None:
+        def stop_trying() -> None:
+            if self.request.profile is tried:
+                self.change_request(profile=None)
+
         if tried := self.request.profile:
             self.change_profile(tr("Move a threshold"), policy=tried.policy)
-            self.when_saved(
-                lambda: self.change_request(profile=None) if self.request.profile is tried else None
-            )
+            self.when_saved(stop_trying)
 
-    def _change(
-        self, title: str, keys: Sequence[int], fields: Callable[[Batch, int], Mapping[str, Any]]
-    ) -> None:
-        if (batch := self.file) and keys:
-            self.push(
-                title, batch.change, lambda: {key: fields(batch, key) for key in keys}, keys[0]
-            )
-
-    def _follow_settings(self) -> None:
-        if (view_state := self.view) is None:
+    def _follow_view(self) -> None:
+        if (view := self.view) is None:
             return
-        wanted = view_state.settings.profile.measures, view_state.settings.framing
-        if self._scored_for not in (None, wanted) and view_state.unscored:
-            self.score()
-        self._scored_for = wanted
-        watched = view_state.settings.watched if self.file and self.file.writable else None
-        if watched != (self._watcher and self._watcher.folder):
-            self._watcher = Watcher(watched) if watched else None
-            self._polling.start()
-
-    def _poll(self) -> None:
-        batch, watcher = self.file, self._watcher
-        if batch is None or watcher is None:
-            self._polling.stop()
-            return
-
-        def take_in(job: Job) -> list[int]:
-            arrivals = watcher.arrivals(job)
-            return batch.add(arrivals, job, restore=False) if arrivals else []
-
-        def arrived(keys: list[int]) -> None:
-            if keys and batch is self.file:
-                self.refresh()
-                self.score(first=keys)
-
-        if not self.runner.is_pending("watching"):
-            self.runner.request_latest("watching", take_in, arrived)
+        before, self._last_view = self._last_view, view
+        self.selection = self.selection.carried_over(before, view)
+        if self._awaited in view.places:
+            self.select(Selection.of(self._awaited))
+        elif view.keys and not view.unscored and not self._has_user_selected:
+            self.select(Selection.of(view.keys[view.undecided[0] if view.undecided else 0]))
+        scored_for = view.settings.profile.measures, view.settings.framing
+        if self._scored_for not in (None, scored_for) and view.unscored:
+            self.scorer.score()
+        self._scored_for = scored_for
+        self.scorer.follow(view.settings)

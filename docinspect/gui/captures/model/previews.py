@@ -1,81 +1,86 @@
-"""The pictures of a capture, loaded ahead of the clerk."""
+"""The pictures of a capture, loaded before the clerk gets to it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from enum import StrEnum
 
-import numpy as np
-
-from docinspect.engine.captures.assessment.assess import Corners
 from docinspect.engine.captures.assessment.capture import Capture
-from docinspect.engine.captures.page.outline import rectify
 from docinspect.engine.captures.page.segmentation import segment
+from docinspect.engine.captures.preparation.geometry import PageGeometry
+from docinspect.engine.captures.preparation.render import Look, prepare_page
 from docinspect.engine.i18n import N_
-from docinspect.engine.io import images
 from docinspect.engine.io.files import Stamp
+from docinspect.engine.io.page_ref import PageRef
 from docinspect.gui.task_runner import TaskRunner
 from docinspect.gui.widgets.picture import LONGEST, Drawable, drawable
 
-STAGES = {
-    "photo": (
+
+class Stage(StrEnum):
+    PHOTO = "photo"
+    PAGE = "page"
+    MEDIAN = "median"
+    MASK = "mask"
+
+
+STAGES = {  # title, tooltip
+    Stage.PHOTO: (
         N_("Photo"),
         N_("The photo, with the page's outline. Drag a corner to correct it."),
     ),
-    "page": (N_("Page"), N_("The page seen square-on, as it will be exported.")),
-    "median": (
+    Stage.PAGE: (N_("Page"), N_("The prepared page, as it will be exported.")),
+    Stage.MEDIAN: (
         N_("Median"),
-        N_("The paper's first step: a median filter wipes out the text."),
+        N_("Step 1 of Rusiñol et al. (2014): a median filter wipes out the text."),
     ),
-    "mask": (
+    Stage.MASK: (
         N_("Mask"),
         N_(
-            "The paper's second step: the largest bright region."
-            " Its box is where the focus measures are taken."
+            "Step 2 of Rusiñol et al. (2014): the largest bright region."
+            " The focus measures are taken in its box."
         ),
     ),
 }
 
 
 @dataclass(frozen=True)
-class Wanted:
-    path: Path
-    page: int
+class Preview:
+    """All that decides what a picture looks like. Equal previews are loaded once."""
+
+    source: PageRef
     stamp: Stamp
-    stage: str
-    corners: Corners | None
+    stage: Stage
+    geometry: PageGeometry | None = None
+    """Only for the prepared page. Until a photo has one, the photo stands in for its page."""
+    look: Look | None = None
 
     @classmethod
-    def of(cls, capture: Capture, stage: str) -> "Wanted":
-        corners = capture.reading.outline.corners if capture.reading and stage == "page" else None
-        return cls(capture.path, capture.page, capture.stamp, stage, corners)
+    def of(cls, capture: Capture, stage: Stage, look: Look = Look.CLEAN) -> "Preview":
+        if stage == Stage.PAGE and capture.geometry:
+            return cls(capture.source, capture.stamp, stage, capture.geometry, look)
+        return cls(capture.source, capture.stamp, Stage.PHOTO if stage == Stage.PAGE else stage)
 
-
-def load(wanted: Wanted, longest: int = LONGEST) -> Drawable:
-    if wanted.stage in ("median", "mask"):
-        grey = images.read_grey(wanted.path, wanted.page)
-        return drawable(getattr(segment(grey), wanted.stage), (grey.shape[1], grey.shape[0]))
-    picture = images.read_picture(wanted.path, wanted.page, longest=longest)
-    if wanted.corners is None:
+    def load(self, longest: int = LONGEST) -> Drawable:
+        if self.stage in (Stage.MEDIAN, Stage.MASK):
+            picture = self.source.read(grey=True)
+            return drawable(getattr(segment(picture.pixels), self.stage), picture.size)
+        picture = self.source.read(longest=longest)
+        if self.geometry and self.look:
+            return drawable(prepare_page(picture.pixels, self.geometry, self.look, longest=longest))
         return drawable(picture.pixels, picture.size)
-    return drawable(
-        rectify(
-            picture.pixels, np.multiply(wanted.corners, picture.pixels.shape[1::-1]) / picture.size
-        )
-    )
 
 
 class Previews:
     def __init__(self, runner: TaskRunner, arrived: Callable[[], None]) -> None:
         self._runner, self._arrived = runner, arrived
-        self._wanted: Sequence[Wanted] = ()
-        self._loading: Wanted | None = None
-        self._kept: dict[Wanted, Drawable | str] = {}
+        self._wanted: Sequence[Preview] = ()
+        self._loading: Preview | None = None
+        self._kept: dict[Preview, Drawable | str] = {}
 
-    def get(self, wanted: Wanted) -> Drawable | str | None:
+    def get(self, preview: Preview) -> Drawable | str | None:
         """The picture, or why there is none, or None if it has not arrived."""
-        return self._kept.get(wanted)
+        return self._kept.get(preview)
 
-    def want(self, *wanted: Wanted) -> None:
+    def want(self, *wanted: Preview) -> None:
         """Load these, one after another, and forget all others."""
         self._wanted = wanted
         self._kept = {each: kept for each, kept in self._kept.items() if each in wanted}
@@ -84,12 +89,12 @@ class Previews:
     def _load_next(self) -> None:
         def keep(picture: Drawable | str) -> None:
             self._loading = None
-            if wanted in self._wanted:
-                self._kept[wanted] = picture
+            if preview in self._wanted:
+                self._kept[preview] = picture
             self._load_next()
             self._arrived()
 
         missing = [each for each in self._wanted if each not in self._kept]
         if missing and missing[0] != self._loading:
-            self._loading = wanted = missing[0]
-            self._runner.request_latest(self, lambda job: load(wanted), keep, keep)
+            self._loading = preview = missing[0]
+            self._runner.request_latest(self, lambda job: preview.load(), keep, keep)

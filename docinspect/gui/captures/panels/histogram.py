@@ -10,12 +10,12 @@ from docinspect.engine.i18n import percent, tr
 from docinspect.gui import theme
 from docinspect.gui.widgets.image_view import nudge
 
-_INSET = 8
-_REACH = 14
+_INSET, _REACH = 8, 14  # pixels
 
 
 class Histogram(QWidget):
     moved = Signal(float, float)
+    """The two thresholds, while one of them is being moved."""
     settled = Signal()
 
     def __init__(self) -> None:
@@ -33,7 +33,7 @@ class Histogram(QWidget):
         )
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMouseTracking(True)
-        self.setFixedHeight(5 * self.fontMetrics().height())
+        self.setFixedHeight(4 * self.fontMetrics().height())
 
     def show_scores(self, counts: np.ndarray, policy: Policy) -> None:
         self._counts = counts
@@ -47,9 +47,8 @@ class Histogram(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         top, base = 6, self.height() - self.fontMetrics().height() - 2
         low, high = self._thresholds
-        heights = np.sqrt(self._counts / max(self._counts.max(), 1)) * (
-            base - top
-        )  # so that one photo shows
+        # With the square root, a single photo still shows beside hundreds.
+        heights = np.sqrt(self._counts / max(self._counts.max(), 1)) * (base - top)
         with QPainter(self) as painter:
             for start, stop, tone in ((0, low, "bad"), (low, high, "doubt"), (high, 1, "good")):
                 zone = QRectF(QPointF(self.x_of(start), top), QPointF(self.x_of(stop), base))
@@ -121,7 +120,8 @@ class Histogram(QWidget):
         return handle if abs(x - (low, high)[handle]) <= _REACH else None
 
     def _move(self, score: float) -> None:
-        least, most = [0.0, *self._thresholds, 1.0][self._handle :: 2][:2]
+        low, high = self._thresholds
+        least, most = (0.0, high) if self._handle == 0 else (low, 1.0)
         self._thresholds[self._handle] = min(max(round(score, 2), least), most)
         self.moved.emit(*self._thresholds)
         self.update()
