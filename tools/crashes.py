@@ -25,15 +25,20 @@ import numpy as np
 
 from docinspect.engine.captures.batch.batch import Batch
 from docinspect.engine.captures.batch.edits import decision
+from docinspect.engine.captures.export.plan import Export
 from docinspect.engine.io import images
+from docinspect.engine.io.outputs import LIST_NAME
 from docinspect.engine.io.tables import read_table
 from docinspect.engine.lettrines.collection.collection import Collection
-from docinspect.engine.lettrines.collection.edits import Edit, apply
+from docinspect.engine.lettrines.collection.edits import Edit, apply, describing_book
 from docinspect.engine.lettrines.exchange.label_tables import export_labels
+from docinspect.engine.lettrines.exchange.merge import merging
 from docinspect.engine.lettrines.indexing import indexer
 from docinspect.engine.lettrines.zipf.patterns import count_patterns
+from docinspect.engine.workers import Job
 
 IMAGES = 24
+FORMATS = Path(__file__).parent.parent / "tests" / "formats"
 Saved = Callable[[int], None]
 
 
@@ -125,6 +130,75 @@ def _check_triage(home: Path, saved: int) -> None:
         assert len(batch.unscored()) <= max(IMAGES - saved, 0), "scores were lost"
 
 
+def _accept_some(batch: Batch, keys: list[int], step: int) -> None:
+    batch.change({key: {"decision": decision(n % 3 != step % 3)} for n, key in enumerate(keys)})
+
+
+def _deliver(home: Path, saved: Saved) -> None:
+    with Batch(home / "photos.batch", create=True) as batch:
+        keys = batch.add(sorted((home.parent / "images").iterdir())[:6])
+        for step in itertools.count(1):
+            _accept_some(batch, keys, step)
+            batch.export(Export(pages=home / "pages", copies=home / "sorted"))
+            saved(step)
+
+
+def _check_delivery(home: Path, saved: int) -> None:
+    with Batch(home / "photos.batch") as batch:
+        _accept_some(batch, list(batch.captures), saved + 2)
+        batch.export(Export(pages=home / "pages", copies=home / "sorted"))
+        accepted = {each.capture.path.stem for each in batch.results() if each.passes}
+    for folder in (home / "pages", home / "sorted" / "accepted"):
+        held = sorted(path.stem for path in folder.iterdir() if path.name != LIST_NAME)
+        assert held == sorted(accepted), "a page was lost, doubled or left behind"
+
+
+def _merge(home: Path, saved: Saved) -> None:
+    theirs = shutil.copy(home / "full.h5", home / "theirs.h5")
+    with Collection(theirs) as colleague:
+        apply(colleague, _labels(1) | describing_book(colleague.catalogue, "A", {"year": "1520"}))
+    with Collection(home / "mine.h5", create=True) as collection:
+        for step in itertools.count(1):
+            undo = apply(collection, merging(collection, theirs, Job()).edit)
+            saved(step)
+            apply(collection, undo)
+
+
+def _check_merge(home: Path, saved: int) -> None:
+    with Collection(home / "mine.h5") as collection:
+        assert len(collection.catalogue.rows) in (0, IMAGES), "half of a merge"
+        apply(collection, merging(collection, home / "theirs.h5", Job()).edit)
+        catalogue = collection.catalogue
+    notes = catalogue.column("notes").at(catalogue.rows).tolist()
+    assert notes == list(_labels(1).labels["notes"].values()), "a merge lost or doubled a label"
+    assert catalogue.books == {"A": {"year": "1520"}}, "a merge lost a book"
+
+
+def _users_work(folder: Path, *, write: bool) -> object:
+    """What was typed into a pair of version 1 files, which opening them to write upgrades."""
+    with Collection(folder / "collection-1.h5", write=write) as collection:
+        catalogue = collection.catalogue
+        labels = {
+            name: catalogue.own(name).at(catalogue.rows).tolist() for name in catalogue.columns
+        }
+    with Batch(folder / "batch-1.batch", write=write) as batch:
+        captures = [(each.name, each.decision, each.corners) for each in batch.captures.values()]
+    return labels, catalogue.pairs, captures
+
+
+def _upgrade(home: Path, saved: Saved) -> None:
+    for step in itertools.count(1):
+        folder = shutil.copytree(FORMATS, home / str(step))
+        saved(step)
+        _users_work(folder, write=True)
+
+
+def _check_upgrade(home: Path, saved: int) -> None:
+    before = _users_work(shutil.copytree(FORMATS, home / "untouched"), write=False)
+    for write in (False, True):
+        assert _users_work(home / str(saved), write=write) == before, "an upgrade lost work"
+
+
 @dataclass(frozen=True)
 class Scenario:
     work: Callable[[Path, Saved], None]
@@ -136,6 +210,9 @@ SCENARIOS = {
     "labelling": Scenario(_label, _check_labels),
     "exporting": Scenario(_export, _check_export),
     "triage": Scenario(_triage, _check_triage),
+    "delivering": Scenario(_deliver, _check_delivery),
+    "merging": Scenario(_merge, _check_merge),
+    "upgrading": Scenario(_upgrade, _check_upgrade),
 }
 
 
@@ -173,7 +250,7 @@ def kill_at_random(kills: int, seed: int, folder: Path) -> Counter[str]:
                 saved = ours.recv()
         counts[name] += 1
         counts["in the middle of a write"] += any(
-            path.name.endswith(("-journal", ".part")) for path in home.iterdir()
+            path.name.endswith(("-journal", ".part")) for path in home.rglob("*")
         )
         SCENARIOS[name].check(home, saved)
         shutil.rmtree(home)

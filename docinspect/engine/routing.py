@@ -1,33 +1,60 @@
 """Which of the two jobs some files are for, when the user has not said."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from docinspect.engine.captures.assessment.results import assess_all
+from docinspect.engine.captures.assessment.assess import assess
+from docinspect.engine.errors import FileError
 from docinspect.engine.io import folders, images
-from docinspect.engine.io.files import is_folder
-from docinspect.engine.workers import Job
+from docinspect.engine.io.page_ref import PageRef
+from docinspect.engine.lettrines.detection.finder import Kind, find_initials
+from docinspect.engine.lettrines.detection.subject import Subject, subject_of
+from docinspect.engine.workers import Job, parallel_map
 
-_LOOKED_AT = 5
-_SMALLEST_CAPTURE = 300_000  # pixels
+_FILES_LISTED = 1_000
+_PAGES_SEEN = 16  # more find a book whose initials are few, and keep the user waiting longer
+_LONGEST = 1_600  # pixels
+_SURE_OF_INITIAL = 0.8
 
 
 def are_captures(paths: Sequence[Path], job: Job) -> bool:
-    """Whether they are photos of text, rather than initials or pages with layout files."""
-    entries = (entry for path in filter(is_folder, paths) for entry in folders.walk(path, job))
-    if any(
-        folders.suffix(getattr(entry, "name", "")) == ".xml" for entry in islice(entries, 1_000)
-    ):
+    """Whether they are photos or scans of text, rather than initials or a book that has some."""
+    others: list[Path] = []
+    found = folders.find_images(paths, job, pdf=True, passed_over=others.append)
+    files = [each for each in islice(found, _FILES_LISTED) if isinstance(each, Path)]
+    suffixes = {folders.suffix(path.name) for path in [*files, *others]}
+    if ".xml" in suffixes:  # layout files
         return False
-    found = (each for each in folders.find_images(paths, job, pdf=True) if isinstance(each, Path))
-    sample = list(islice(found, _LOOKED_AT))
-    if any(folders.suffix(path.name) == ".pdf" for path in sample):
-        return True
-    large = [path for path in sample if images.pixel_count(path) >= _SMALLEST_CAPTURE]
-    with_text = {
-        each.capture.path
-        for each in islice(assess_all(large, job=job), _LOOKED_AT)
-        if each.accuracy is not None
-    }
-    return 2 * len(with_text) > len(sample)
+    pages = _spread([page for path in _spread(files) for page in _pages_of(path)])
+    if not pages:
+        return ".zip" in suffixes
+    seen = list(parallel_map(_look_at, pages, job, pixels=PageRef.pixel_count))
+    has_initial, has_text = zip(*seen, strict=True)
+    return not any(has_initial) and 2 * sum(has_text) >= len(pages)
+
+
+def _spread[Item](items: Sequence[Item]) -> Sequence[Item]:
+    """At most `_PAGES_SEEN` items, from the first to near the last."""
+    return items[:: len(items) // _PAGES_SEEN + 1]
+
+
+def _pages_of(path: Path) -> list[PageRef]:
+    with suppress(FileError):  # the tab will name the fault
+        return [PageRef(path, page + 1) for page in range(images.count_pages(path))]
+    return []
+
+
+def _look_at(page: PageRef) -> tuple[bool, bool]:
+    """Whether the page is or holds a decorated initial, and whether it holds text."""
+    try:
+        grey = page.read(grey=True, longest=_LONGEST).pixels
+    except FileError:
+        return False, False
+    if subject_of(grey) == Subject.INITIAL:
+        return True, False
+    finds = find_initials(grey)
+    if any(each.kind == Kind.INITIAL and each.confidence >= _SURE_OF_INITIAL for each in finds):
+        return True, False
+    return False, assess(grey).accuracy is not None
