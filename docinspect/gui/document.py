@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -16,14 +16,8 @@ from docinspect.gui.task_runner import TaskRunner
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
-File = TypeVar("File", bound=SingleWriterFile)
-Request = TypeVar("Request", bound="DataclassInstance")
-View = TypeVar("View")
-Change = TypeVar("Change")
-Result = TypeVar("Result")
 
-
-class Document(QObject, Generic[File, Request, View]):
+class Document[File: SingleWriterFile, Request: "DataclassInstance", View](QObject):
     closing = Signal()
     """Another file is about to take the open one's place: the last chance to edit it."""
     opened = Signal()
@@ -78,7 +72,7 @@ class Document(QObject, Generic[File, Request, View]):
         if not self.runner.is_pending("view"):
             self.rebuild_view()
 
-    def open(self, load: Callable[[Job], File], then: Callable[[], None] = lambda: None) -> None:
+    def open(self, load: Callable[[Job], File], then: Callable[[], object] = lambda: None) -> None:
         """Replace the open file, unless the new one fails to load. `then` follows only success."""
 
         def loaded(job: Job) -> File:
@@ -115,13 +109,17 @@ class Document(QObject, Generic[File, Request, View]):
         else:
             action()
 
+    @property
+    def has_jobs(self) -> bool:
+        return bool(self._jobs)
+
     def is_running(self, job: Job | None) -> bool:
         return job in self._jobs
 
     def is_open(self, path: Path) -> bool:
         return self.file is not None and self.file.writable and self.file.path == path.resolve()
 
-    def run(
+    def run[Result](
         self,
         title: str,
         work: Callable[[File, Job], Result],
@@ -146,7 +144,7 @@ class Document(QObject, Generic[File, Request, View]):
         self._jobs[job] = file
         return job
 
-    def push(
+    def push[Change](
         self,
         title: str,
         apply: Callable[[Change], Change],
@@ -171,15 +169,14 @@ class Document(QObject, Generic[File, Request, View]):
         self.runner.queue_write(lambda: None, lambda _: action())
 
     def close(self) -> None:
-        """Call once the bridge has stopped."""
+        """Call once the task runner has stopped."""
         for file in self._held:
             file.close()
 
     def _release(self, file: File | None) -> None:
         if file and file not in self._jobs.values():
-            self.runner.queue_write(
-                file.close, lambda _: self._held.discard(file)
-            )  # after the edits to it
+            # The write lane keeps its order, so the file closes after the edits to it.
+            self.runner.queue_write(file.close, lambda _: self._held.discard(file))
 
 
 class _Edit(QUndoCommand):

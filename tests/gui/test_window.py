@@ -32,6 +32,8 @@ KEYS = [
     "Alt+4",
     "F2",
     *("B", "Shift+B", "G", "Shift+G", "M", "F6", "F7", "Ctrl+R", "Ctrl+E", "Ctrl+0"),
+    *("F6", "F7", "F8", "F9", "B", "PgUp", "PgDown", "Ctrl+Right"),
+    *("Ctrl+E", "Ctrl+J", "Ctrl+U", "Ctrl+M", "Ctrl+T", "Ctrl+P", "Ctrl+Shift+G"),
 ]
 
 

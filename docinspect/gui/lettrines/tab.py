@@ -1,7 +1,6 @@
 """The Lettrines tab: it wires its screens and actions to the open collection."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint
@@ -9,28 +8,25 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from docinspect.engine.i18n import tr
-from docinspect.engine.io.files import is_folder
-from docinspect.engine.io.page_ref import PageRef
-from docinspect.engine.lettrines.collection.catalogue import Catalogue
 from docinspect.engine.lettrines.collection.collection import Collection
-from docinspect.engine.lettrines.features.extract import WHOLE, RelativeBox
-from docinspect.engine.lettrines.records.block_search import update_blocks
 from docinspect.engine.workers import Job
+from docinspect.gui.lettrines.actions.alphabets import AlphabetActions
+from docinspect.gui.lettrines.actions.blocks import BlockActions
 from docinspect.gui.lettrines.actions.collection import SUFFIX, CollectionActions
+from docinspect.gui.lettrines.actions.drops import Drops
 from docinspect.gui.lettrines.actions.import_export import ImportExportActions
 from docinspect.gui.lettrines.actions.labels import LabelActions
 from docinspect.gui.lettrines.actions.search import SearchActions
+from docinspect.gui.lettrines.actions.sidebar import SidebarActions
+from docinspect.gui.lettrines.actions.study import StudyActions
 from docinspect.gui.lettrines.browser.browser import CollectionBrowser
+from docinspect.gui.lettrines.browser.view_bars import RecordBar, block_choice
 from docinspect.gui.lettrines.inspector.inspector import Inspector
-from docinspect.gui.lettrines.model.document import MOST_EXAMPLES, CollectionDocument
-from docinspect.gui.lettrines.model.query import Query, QueryImage
-from docinspect.gui.lettrines.screens.compare import CompareScreen
-from docinspect.gui.lettrines.screens.crop import CropScreen
-from docinspect.gui.tab import Tab
-from docinspect.gui.widgets.parts import Action, enable, filled, menu_tool, tool
+from docinspect.gui.lettrines.model.document import CollectionDocument
+from docinspect.gui.lettrines.model.request import ALPHABETS, BLOCKS
+from docinspect.gui.tab import Entries, Tab
+from docinspect.gui.widgets.parts import Action, Hint, filled, menu_tool, tool
 from docinspect.gui.widgets.screens import Welcome
-
-_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 
 class LettrinesTab(Tab):
@@ -41,288 +37,171 @@ class LettrinesTab(Tab):
         super().__init__()
         self.document = document = CollectionDocument(self.runner, self.undo_stack)
         self.browser = browser = CollectionBrowser(document)
-        self.collection_actions = collection_actions = CollectionActions(self, document)
+        self.collection_actions = CollectionActions(self, document)
         self.label_actions = LabelActions(self, document, browser)
         self.import_export_actions = ImportExportActions(self, document, browser)
-        self.search_actions = search_actions = SearchActions(self, document, browser)
-        self._make_actions()
-        self.welcome = Welcome(
-            "format-text-variant-outline",
-            tr("Drop a folder of initials, or a single one"),
-            tr(
-                "A folder becomes a collection that you can browse by style, label, and search"
-                " by example.\nA single image shows its curves and patterns."
-                " Your files are only ever read."
-            ),
-            [
-                (tr("Index a folder…"), collection_actions.add_folder.trigger),
-                (tr("Open a collection…"), collection_actions.open.trigger),
-                (tr("Try the samples"), collection_actions.open_samples),
-            ],
+        self.search_actions = SearchActions(
+            self, document, browser, self.collection_actions.add_cut
         )
-        tools = [
-            *map(
-                tool,
-                (
-                    collection_actions.add_folder,
-                    search_actions.with_image,
-                    self.compare,
-                    self.repeats,
-                ),
-            ),
-            self.location,
-        ]
-        tools += [
-            tool(self.import_export_actions.import_labels),
-            menu_tool(self, tr("Export"), "export-variant", self.import_export_actions.exports),
-        ]
-        browser.lay_out(
-            tools,
-            Inspector(
-                document,
-                self.label_actions.form,
-                [search_actions.more, search_actions.less, self.show_page],
-            ),
+        self.study_actions = StudyActions(self, document)
+        self.block_actions = BlockActions(self, document, browser)
+        self.alphabet_actions = AlphabetActions(self, document, browser)
+        self.sidebar_actions = SidebarActions(
+            document, browser.facets, self.label_actions.set_removed
         )
+        self._drops = Drops(
+            self, document, self.collection_actions, self.import_export_actions, self.search_actions
+        )
+        self._query = document.request.query
+        self.welcome = self._make_welcome()
+        self._lay_out_browser()
         self._make_menus()
         self.screens.addWidget(self.welcome)
         self.screens.addWidget(browser)
         self.attach(document)
 
         document.selection_changed.connect(self._enable)
+        document.request_changed.connect(self._follow_request)
         browser.grid.customContextMenuRequested.connect(self._show_context_menu)
-        document.request_changed.connect(self.show_home)
-        document.view_changed.connect(self._show_cuts)
         self.show_home()
 
     def load(self, path: Path, job: Job) -> Collection:
-        return Collection(path, job=job)
+        return Collection(path, wait=False, job=job)
 
     def take_files(self, paths: Sequence[Path]) -> None:
-        tables = [path for path in paths if path.suffix.lower() in _TABLES]
-        others = [
-            path for path in paths if path not in tables and path.suffix.lower() != ".xml"
-        ] or ([] if tables else paths)
-        if len(others) > MOST_EXAMPLES or any(map(is_folder, others)):
-            self.collection_actions.index(
-                others, then=lambda: self.take_files(tables) if tables else None
-            )
-        elif others:
-            self.document.search_files(others, then=self._follow_drop)
-        elif self.document.file is None:
-            self.notice.tell(tr("Index the images first, then drop their table of labels."))
-        else:
-            for table in tables:
-                self.import_export_actions.read_labels(table)
+        self._drops.take(paths)
+
+    def take_address(self, url: str) -> None:
+        self.collection_actions.fetch(url)
 
     def show_home(self) -> None:
-        is_busy = self.document.file is not None or self.document.request.query.like
-        self.show_screen(self.browser if is_busy else self.welcome)
+        has_content = self.document.file is not None or self.document.request.is_search
+        self.show_screen(self.browser if has_content else self.welcome)
         self._enable()
 
     def shut(self) -> None:
+        """What is still being typed is saved first."""
         self.label_actions.form.commit()
+        self.browser.books.commit()
+        self.close_sub_screen()
         super().shut()
 
-    def _make_actions(self) -> None:
-        self.compare = Action(
-            self,
-            tr("&Compare"),
-            self._compare,
-            keys="Ctrl+K",
-            icon="compare",
-            tip=tr("Compare two selected lettrines, or one with the query"),
+    def _make_welcome(self) -> Welcome:
+        actions = self.collection_actions
+        return Welcome(
+            "format-text-variant-outline",
+            tr("Drop a book, a folder of initials, or one photo"),
+            tr(
+                "A book can be a PDF or a folder of pages: its initials are found for you."
+                "\nYou can also paste a library's IIIF address. Your files are only ever read."
+            ),
+            [
+                (tr("Index a PDF…"), actions.add_files.trigger),
+                (tr("Index a folder…"), actions.add_folder.trigger),
+                (tr("Open a collection…"), actions.open.trigger),
+                (tr("Try the samples"), actions.open_samples),
+            ],
         )
-        self.show_page = Action(
-            self,
-            tr("Show on its &page, or cut from it"),
-            self._show_page,
-            keys="Ctrl+G",
-            icon="crop",
-        )
-        self.repeats = Action(
-            self, tr("Find &repeated blocks"), self._find_repeats, icon="content-duplicate"
-        )
-        self.recognise = Action(
-            self,
-            tr("&Test the rankings on your styles"),
-            self._recognise,
-            icon="chart-line",
+
+    @property
+    def _additions(self) -> Entries:
+        collection, imports = self.collection_actions, self.import_export_actions
+        return [
+            *(collection.add_folder, collection.add_files, collection.download, None),
+            *(imports.import_labels, imports.merge),
+        ]
+
+    def _lay_out_browser(self) -> None:
+        search, study = self.search_actions, self.study_actions
+        tools = [
+            menu_tool(self, tr("Add"), "book-plus-outline", self._additions),
+            tool(search.with_image),
+            tool(study.compare),
+            self.location,
+            menu_tool(self, tr("Export"), "export-variant", self.import_export_actions.exports),
+        ]
+        bars = {
+            BLOCKS: RecordBar(
+                block_choice(self.document), [study.near_misses, *self.block_actions.tools]
+            ),
+            ALPHABETS: RecordBar(Hint(tr("Click a gap to fill it.")), self.alphabet_actions.tools),
+        }
+        on_picture = [search.more, search.less, search.correct_box, study.show_page]
+        self.browser.lay_out(
+            tools, bars, Inspector(self.document, self.label_actions.form, on_picture)
         )
 
     def _make_menus(self) -> None:
-        collection_actions, label_actions, import_export_actions, browser = (
-            self.collection_actions,
-            self.label_actions,
-            self.import_export_actions,
-            self.browser,
-        )
-        export = filled(QMenu(tr("&Export"), self), import_export_actions.exports)
-        samples = Action(self, tr("Open the &samples"), collection_actions.open_samples)
+        collection, labels, study = self.collection_actions, self.label_actions, self.study_actions
+        search, browser = self.search_actions, self.browser
+        samples = Action(self, tr("Open the &samples"), collection.open_samples)
         self.file_menu = [
-            collection_actions.new,
-            collection_actions.open,
-            self.recent_menu(),
-            samples,
-            None,
-            collection_actions.add_folder,
-            collection_actions.refresh,
-            collection_actions.relink,
-            None,
-            import_export_actions.import_labels,
-            export,
+            *(collection.new, collection.open, self.recent_menu(), samples, None),
+            *self._additions,
+            *(None, collection.refresh, collection.ornaments, collection.add_whole),
+            *(collection.relink, None),
+            filled(QMenu(tr("&Export"), self), self.import_export_actions.exports),
         ]
-        self._editing = [
-            label_actions.styles,
-            label_actions.confirm,
-            label_actions.type_labels,
-            None,
-            label_actions.remove,
-            label_actions.restore,
+        editing = [labels.styles, labels.confirm, labels.type_labels, None]
+        editing += [labels.remove, labels.restore]
+        self.edit_menu = [
+            *editing,
+            *(None, labels.subfolders, labels.add_column, self.sidebar_actions.rename),
         ]
-        self.edit_menu = [*self._editing, None, label_actions.subfolders, label_actions.add_column]
+        blocks = [*self.block_actions.tools, study.near_misses]
+        records = [
+            filled(QMenu(tr("Blocks"), self), blocks),
+            filled(QMenu(tr("Alphabets"), self), self.alphabet_actions.tools),
+        ]
         self.own_menus = {
-            tr("&Search"): self.search_actions.menu,
+            tr("&View"): [
+                *browser.views.menu_entries,
+                *(None, browser.bar.browsing.as_table, browser.inspector.enlarge),
+            ],
+            tr("&Search"): search.menu,
             tr("S&tudy"): [
-                self.compare,
-                self.show_page,
-                self.repeats,
-                None,
-                browser.inspector.enlarge,
-                self.recognise,
-                collection_actions.method,
+                *(study.compare, study.show_page, None),
+                *(*records, self.block_actions.update, None),
+                *(study.evaluate, collection.method),
             ],
         }
+        escape = QKeySequence("Esc").toString(QKeySequence.SequenceFormat.NativeText)
         self.unlisted_keys = [
             ("A … Z", tr("Set the letter")),
             ("1 … 9", tr("Set the style")),
-            (
-                QKeySequence("Esc").toString(QKeySequence.SequenceFormat.NativeText),
-                tr("Select nothing"),
-            ),
+            (escape, tr("Select nothing")),
             ("Ctrl+A", tr("Select all")),
         ]
         self._context_menu = filled(
             QMenu(self),
             [
-                self.search_actions.with_selection,
-                self.search_actions.more,
-                self.search_actions.less,
-                self.compare,
-                self.show_page,
-                None,
-                *self._editing,
+                *(search.with_selection, search.more, search.less, None),
+                *(study.compare, study.show_page, *records, None),
+                *editing,
             ],
         )
 
+    def _follow_request(self) -> None:
+        """A new query is answered in the browser, whatever screen it was made on."""
+        if self.document.request.query != self._query:
+            self._query = self.document.request.query
+            self.close_sub_screen()
+        self.show_home()
+
     def _enable(self) -> None:
-        document, is_home = self.document, self.sub_screen is None
-        is_browsing = is_home and document.view is not None
+        is_browsing = self.sub_screen is None and self.document.view is not None
         for actions in (
+            self.browser,
             self.collection_actions,
             self.label_actions,
             self.import_export_actions,
             self.search_actions,
+            self.study_actions,
+            self.block_actions,
+            self.alphabet_actions,
+            self.sidebar_actions,
         ):
             actions.enable(is_browsing)
-        count, is_search = len(document.selection), document.request.is_search
-        enable(
-            (is_browsing, [self.repeats, self.recognise, self.browser.inspector.enlarge]),
-            (is_home and (count or is_search), [self.show_page]),
-            (is_browsing and (count == 2 or (count == 1 and is_search)), [self.compare]),
-        )
 
     def _show_context_menu(self, point: QPoint) -> None:
         self._context_menu.popup(self.browser.grid.viewport().mapToGlobal(point))
-
-    def _follow_drop(self) -> None:
-        like = self.document.request.query.like
-        self.close_sub_screen()
-        self.notice.hide()
-        if len(like) == 1 and like[0].is_a_page:
-            self._cut(like[0].path, None)
-        else:
-            self._offer_more(like)
-
-    def _offer_more(self, like: Sequence[QueryImage]) -> None:
-        def add() -> None:
-            self.collection_actions.index([each.path for each in like])
-            self.document.visit(Query())
-
-        if self.document.file is None:
-            self.notice.tell(
-                tr(
-                    "These are this image's own curves and patterns."
-                    " To find others like it, index a folder of initials."
-                ),
-                (tr("Index a folder…"), self.collection_actions.add_folder.trigger),
-            )
-        elif len(like) > 1:
-            self.notice.tell(
-                tr("Searching with these {n} images together.", n=len(like)),
-                (tr("Add them to the collection instead"), add),
-            )
-        elif like:
-            self._offer_to_add(like[0], self.document.file.catalogue)
-
-    def _offer_to_add(self, example: QueryImage, catalogue: Catalogue) -> None:
-        def offer(row: int | None) -> None:
-            if row is None:
-                add = partial(self.collection_actions.add_cut, example.path, example.box)
-                self.notice.tell(
-                    tr("This image is not in the collection."),
-                    (tr("Add it to the collection"), add),
-                )
-
-        self.runner.request_latest("offer", lambda job: example.row_in(catalogue), offer)
-
-    def _show_page(self) -> None:
-        row, view = self.document.selection.current, self.document.view
-        if view and row is not None:
-            self._cut(view.catalogue.sources.path(row), view.catalogue.sources.box(row))
-        elif like := self.document.request.query.like:
-            self._cut(like[0].path, like[0].box)
-
-    def _cut(self, page: Path, box: RelativeBox | None) -> None:
-        def searched() -> None:
-            self.close_sub_screen()
-            self._offer_more(self.document.request.query.like)
-
-        cutter = CropScreen(self.runner, page, None if box == WHOLE else box)
-        cutter.searched.connect(lambda box: self.document.search_files([page], box, searched))
-        cutter.added.connect(lambda box: self.collection_actions.add_cut(page, box))
-        self.open_sub_screen(cutter)
-        self._show_cuts()
-
-    def _show_cuts(self) -> None:
-        if isinstance(cutter := self.sub_screen, CropScreen) and (view := self.document.view):
-            self.runner.request_latest(
-                "cuts",
-                lambda job: [
-                    box
-                    for box in view.catalogue.sources.lettrines_of(PageRef(cutter.path))
-                    if box != WHOLE
-                ],
-                cutter.while_here(cutter.show_cuts),
-            )
-
-    def _compare(self) -> None:
-        rows = self.document.selection.rows.tolist()
-        if collection := self.document.file:
-            like, view = self.document.request.query.like, self.document.view
-            first = (
-                rows[0] if len(rows) == 2 else view.asked.get(like[0], like[0]) if view else like[0]
-            )
-            self.open_sub_screen(CompareScreen(self.document, collection, first, rows[-1]))
-
-    def _find_repeats(self) -> None:
-        def show(_: None) -> None:
-            self.document.visit(Query())
-            self.document.change_request(order="block")
-
-        self.document.run(tr("Finding repeated blocks"), update_blocks, show)
-
-    def _recognise(self) -> None:
-        from docinspect.gui.lettrines.screens.evaluation import EvaluationScreen
-
-        self.open_sub_screen(EvaluationScreen(self.document))

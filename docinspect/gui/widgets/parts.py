@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Callable, Iterable, Mapping
-from typing import TypeVar
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import (
@@ -20,6 +19,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
     QHBoxLayout,
+    QInputDialog,
     QLabel,
     QLayout,
     QLineEdit,
@@ -36,7 +36,6 @@ from PySide6.QtWidgets import (
 from docinspect.engine.errors import printable
 from docinspect.gui import theme
 
-Layout = TypeVar("Layout", bound=QBoxLayout)
 Part = QWidget | QLayout | None
 """None stands for empty space that stretches."""
 Keys = str | QKeySequence.StandardKey
@@ -111,8 +110,9 @@ class Line(Label):
 class Hint(Line):
     """A remark that is shown only where all of it fits."""
 
-    def __init__(self) -> None:
+    def __init__(self, text: str = "") -> None:
         super().__init__(tone="quiet")
+        self.setText(text)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.fontMetrics().horizontalAdvance(self.text()) <= self.width():
@@ -260,6 +260,12 @@ def tooltip(text: str) -> str:
     return "<p style='white-space: pre-wrap'>" + html.escape(printable(text)) + "</p>"
 
 
+def ask_for_text(parent: QWidget, title: str, prompt: str, text: str = "") -> str | None:
+    """Return what the user typed in a small dialog, or None if it was cancelled."""
+    typed, accepted = QInputDialog.getText(parent, title, prompt, QLineEdit.EchoMode.Normal, text)
+    return typed.strip() if accepted else None
+
+
 def button(text: str, slot: Callable[[], object]) -> QPushButton:
     made = QPushButton(text)
     made.setAutoDefault(False)
@@ -328,7 +334,9 @@ def scrolled(content: QWidget) -> QScrollArea:
     return area
 
 
-def _add_parts(layout: Layout, parts: Iterable[Part], gap: int, margin: int, grow: Part) -> Layout:
+def _add_parts[Layout: QBoxLayout](
+    layout: Layout, parts: Iterable[Part], gap: int, margin: int, grow: Part
+) -> Layout:
     layout.setSpacing(gap)
     layout.setContentsMargins(margin, margin, margin, margin)
     for part in parts:

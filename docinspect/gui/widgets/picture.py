@@ -8,6 +8,7 @@ from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage, QImageWriter
 
 from docinspect.engine.io.images import Pixels, shrink
+from docinspect.engine.io.page_ref import PageRef
 
 LONGEST = 6_000
 """Larger images are shown reduced."""
@@ -32,6 +33,11 @@ def drawable(pixels: Pixels, size: tuple[int, int] | None = None) -> Drawable:
         pixels = shrink(pixels, max(pixels.shape[:2]) // 2)
         levels.append(to_image(pixels))
     return Drawable(tuple(levels), size)
+
+
+def drawable_page(page: PageRef, longest: int = LONGEST) -> Drawable:
+    picture = page.read(longest=longest)
+    return drawable(picture.pixels, picture.size)
 
 
 def png_of(image: QImage) -> bytes:

@@ -20,8 +20,8 @@ _numbers = itertools.count()
 class Thumbnails(QObject):
     loaded = Signal()
 
-    def __init__(self, runner: TaskRunner) -> None:
-        super().__init__(runner)
+    def __init__(self, runner: TaskRunner, parent: QObject | None = None) -> None:
+        super().__init__(parent or runner)
         self._runner = runner
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self._load)

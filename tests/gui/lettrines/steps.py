@@ -1,6 +1,7 @@
 """What a person sees and does in the Lettrines tab."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QInputDialog
 
 from tests.gui.user import NO_KEY
 
@@ -31,6 +32,37 @@ def select(user, *places):
     for number, place in enumerate(places):
         keys = Qt.KeyboardModifier.ControlModifier if number else NO_KEY
         user.click(grid.viewport(), grid.box_of(place).center(), keys)
+
+
+def section(user, title):
+    """The places under the one heading that has this title."""
+    (number,) = [n for n, heading in enumerate(headings(user)) if heading.title == title]
+    return range(*user.lettrines.browser.grid.shown.starts[number : number + 2])
+
+
+def drag_card(user, place, onto):
+    grid = user.lettrines.browser.grid
+    user.drag(grid.viewport(), grid.box_of(place).center(), grid.box_of(onto).center())
+
+
+def drag_on_image(user, view, start, stop):
+    """The two points are in fractions of the image."""
+    width, height = view.image.size
+    points = (view.to_screen().map(QPointF(x * width, y * height)) for x, y in (start, stop))
+    user.drag(view, *(point.toPoint() for point in points))
+
+
+def will_type(monkeypatch, text):
+    """Answer the next small dialogs."""
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_: (text, True))
+
+
+def catalogue(user):
+    return user.lettrines.document.view.catalogue
+
+
+def notice(user):
+    return user.lettrines.notice.message.text()
 
 
 def facet_line(user, heading, value):

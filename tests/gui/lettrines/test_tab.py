@@ -40,7 +40,9 @@ def test_a_whole_study_survives_closing_and_moving(user, initials, tmp_path):
     user.press("Ctrl+K", "O", "1")
     assert "coincide" in user.lettrines.sub_screen.summary.text()
     user.press("Esc")
-    user.choose(user.lettrines.import_export_actions.plate, tmp_path / "plate.html")
+    user.press("Ctrl+P")
+    user.choose(user.lettrines.sub_screen.save, tmp_path / "plate.html")
+    user.press("Esc")
     assert (tmp_path / "plate.html").read_text(encoding="utf-8").count("<figure>") == 2
     user.choose(user.lettrines.import_export_actions.catalogue, tmp_path / "before.csv")
 
@@ -120,10 +122,11 @@ def test_a_result_becomes_the_next_query_and_back_returns(user, store, initials)
 
 def test_confirming_goes_from_the_least_certain_to_the_next(user, store):
     user.drop(store)
-    user.lettrines.browser.bar.order.chosen.emit("doubt")
+    user.lettrines.browser.bar.browsing.order.chosen.emit("doubt")
     user.wait()
     document = user.lettrines.document
-    confidences = document.view.suggestions.confidences
+    found = document.view.suggestions
+    confidences = np.minimum(found.confidences, found.letter_confidences)
     expected = np.argsort(confidences, kind="stable").tolist()
     select(user, 0)
     user.press("Space", "Space")
@@ -149,25 +152,6 @@ def test_a_note_still_being_typed_is_saved_when_the_window_closes(user, store):
     assert user.lettrines.document.view.catalogue.column("notes")[0] == "<b>worn"
 
 
-def test_a_box_drawn_on_a_dropped_page_queries_and_is_added(user, store, tmp_path):
-    page, initial = np.full((1800, 1200, 3), 235, np.uint8), draw_initial("crible", "B", 1)
-    height, width = initial.shape[:2]
-    page[300 : 300 + height, 200 : 200 + width] = initial
-    user.drop(store, write_image(tmp_path / "page.png", page))
-    view = user.lettrines.sub_screen.page
-    user.drag(
-        view,
-        *(
-            view.to_screen().map(QPointF(*corner)).toPoint()
-            for corner in ((200, 300), (200 + width, 300 + height))
-        ),
-    )
-    user.press("A", "Return", "Alt+3")
-    assert set(shown(user)[:2]) == {"crible/B.jpg", "page.png"}
-    user.press("Ctrl+Z")
-    assert "page.png" not in shown(user)
-
-
 def test_missing_files_are_marked_and_one_relink_mends_them(user, store, initials, tmp_path):
     Collection(store).close()
     user.drop(store)
@@ -188,10 +172,10 @@ def test_a_collection_that_fails_to_open_leaves_the_last_one_as_it_was(user, sto
     assert len(shown(user)) == COUNT
 
 
-def test_the_recognition_panel_scores_subfolder_labels_and_learns_t(user, store):
+def test_the_evaluation_scores_subfolder_labels_and_learns_t(user, store):
     user.drop(store)
     user.choose(user.lettrines.label_actions.subfolders.actions()[0])
-    user.choose(user.lettrines.recognise)
+    user.choose(user.lettrines.study_actions.evaluate)
     panel = user.lettrines.sub_screen
     assert sum(panel.evaluation.styles.values()) == COUNT
     user.click(panel.learn)

@@ -157,13 +157,6 @@ def _by_box(catalogue: Catalogue, suggestions: Suggestions, shown: np.ndarray) -
     return [Group("", rows[np.argsort(confidences, kind="stable")])]
 
 
-def _by_repeats(catalogue: Catalogue, suggestions: Suggestions, shown: np.ndarray) -> list[Group]:
-    blocks = repeated_blocks(catalogue).items()
-    return [
-        Group(block_title(catalogue, n), np.array(rows)) for n, rows in blocks if shown[rows].any()
-    ]
-
-
 def _by_pair(catalogue: Catalogue, suggestions: Suggestions, shown: np.ndarray) -> list[Group]:
     groups = []
     for pair in sorted(
@@ -185,7 +178,6 @@ ORDERS = {
     FILE: Order(N_("In file order"), arrange_by),
     "style": Order(N_("Grouped by style"), _by_style),
     "doubt": Order(N_("To confirm, least certain first"), _by_doubt),
-    "block": Order(N_("Repeated blocks, by year"), _by_repeats),
     "boxes": Order(N_("Found boxes, least certain first"), _by_box),
     "pairs": Order(N_("The pairs that you recorded"), _by_pair),
 }

@@ -10,21 +10,30 @@ from PySide6.QtWidgets import QMenu
 
 from docinspect.engine.i18n import tr, tr_count
 from docinspect.engine.io import user_dirs
+from docinspect.engine.io.iiif.download import FetchReport, fetch_book, folder_for
 from docinspect.engine.io.page_ref import PageRef
 from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.features.extract import RelativeBox
 from docinspect.engine.lettrines.indexing.cuts import cutting
-from docinspect.engine.lettrines.indexing.indexer import IndexReport, index, places
+from docinspect.engine.lettrines.indexing.indexer import (
+    IndexReport,
+    index,
+    refresh,
+    search_whole_pages,
+)
 from docinspect.engine.lettrines.zipf.patterns import QUANTISATIONS
 from docinspect.engine.lettrines.zipf.tfidf import FORMULAS
 from docinspect.engine.workers import Job
 from docinspect.gui import file_dialogs
 from docinspect.gui.lettrines.model.document import CollectionDocument
 from docinspect.gui.tab import Tab
-from docinspect.gui.widgets.parts import Action, enable
+from docinspect.gui.widgets.parts import Action, ask_for_text, enable
 from docinspect.samples import demo
 
 SUFFIX = ".h5"
+
+Indexing = Callable[..., IndexReport]
+"""A function of the indexer. It takes a collection, and `job` and `on_saved` by name."""
 
 
 class CollectionActions:
@@ -39,7 +48,26 @@ class CollectionActions:
             keys="Ctrl+D",
             icon="folder-plus-outline",
         )
-        self.refresh = Action(tab, tr("Index the folders &again"), self.index, keys="F5")
+        self.add_files = Action(tab, tr("Index a &PDF or some images…"), self._pick_files)
+        self.download = Action(
+            tab, tr("&Download a book from a library (IIIF)…"), self._ask_for_address
+        )
+        self.add_whole = Action(
+            tab,
+            tr("Index a folder &without cutting its pages…"),
+            partial(self._pick_folder, whole_images=True),
+        )
+        self.ornaments = Action(
+            tab,
+            tr("Cut headpieces, devices and illustrations too"),
+            lambda: self._run(tr("Indexing"), partial(refresh, ornaments=True)),
+        )
+        self.refresh = Action(
+            tab,
+            tr("Index the folders &again"),
+            lambda: self._run(tr("Indexing"), partial(refresh, add=True)),
+            keys="F5",
+        )
         self.relink = Action(tab, tr("Find &moved images…"), self._relink)
         self.method = QMenu(tr("Zipf ranking (Coustaty and Ogier)"), tab)
         self._choices: dict[tuple[str, str], Action] = {}
@@ -50,11 +78,12 @@ class CollectionActions:
             tr("Similarity"), "formula", {key: each.title for key, each in FORMULAS.items()}
         )
         self._levels = ""
+        self._catching_up: Job | None = None
         document.opened.connect(self._check_files)
         document.view_changed.connect(self._follow_settings)
 
     def enable(self, is_browsing: bool) -> None:
-        enable((is_browsing, [self.refresh, self.relink, self.method.menuAction()]))
+        enable((is_browsing, [self.refresh, self.ornaments, self.relink, self.method.menuAction()]))
 
     def open_samples(self) -> None:
         if not self._document.is_open(demo.samples_folder() / demo.COLLECTION):
@@ -64,33 +93,58 @@ class CollectionActions:
 
     def index(
         self,
-        paths: Sequence[Path] | None = None,
+        paths: Sequence[Path],
         *,
-        add: bool = True,
+        whole_images: bool = False,
         then: Callable[[], object] = lambda: None,
     ) -> None:
-        """Index these, or else all that the collection has. With no collection, one is made."""
+        """With no collection open, one is made."""
 
         def indexed(report: IndexReport) -> None:
             self._report(report)
             then()
 
-        self._with_collection(
-            paths[0].stem if paths else "", lambda: self._run(tr("Indexing"), paths, add, indexed)
-        )
+        work = partial(index, paths=paths, whole_images=whole_images)
+        self._with_collection(paths[0].stem, lambda: self._run(tr("Indexing"), work, indexed))
 
-    def add_cut(self, page: Path, box: RelativeBox) -> None:
+    def add_cut(self, page: PageRef, box: RelativeBox) -> None:
         def add() -> None:
-            # The cut goes in as removed, so that showing it is an edit, which can be undone.
-            self._document.run(
-                tr("Cutting"),
-                lambda collection, job: cutting(collection, PageRef(page), box),
-                lambda edit: self._document.edit(tr("Add a cut"), lambda _: edit),
+            self._document.edit_slowly(
+                tr("Add a cut"), lambda collection: cutting(collection, page, box)
             )
 
-        self._with_collection(page.parent.name, add)
+        self._with_collection(page.path.parent.name, add)
 
-    def _with_collection(self, name: str, action: Callable[[], None]) -> None:
+    def fetch(self, address: str) -> None:
+        """Download a book beside the user's collections, and index its pages as they arrive."""
+        runner, parent = self._tab.runner, user_dirs.new_document("", "").parent
+
+        def download(job: Job) -> FetchReport:
+            return fetch_book(
+                address,
+                lambda title: folder_for(address, title, parent),
+                job,
+                on_page=lambda page: runner.post(partial(self._catch_up, page.parent)),
+            )
+
+        def downloaded(report: FetchReport) -> None:
+            def conclude() -> None:
+                saved = tr("The book was saved to {path}.", path=report.folder)
+                self._tab.conclude(f"{self._tab.notice.message.text()} {saved}", report.problems)
+
+            self.index([report.folder], then=conclude)
+
+        runner.start_job(tr("Downloading the book"), download, downloaded)
+
+    def _catch_up(self, folder: Path) -> None:
+        def start() -> None:
+            if not self._document.is_running(self._catching_up):
+                work = partial(index, paths=[folder])
+                self._catching_up = self._run(tr("Indexing"), work, lambda _: None)
+
+        self._with_collection(folder.name, start)
+
+    def _with_collection(self, name: str, action: Callable[[], object]) -> None:
         def go() -> None:
             if self._document.file:
                 action()
@@ -103,23 +157,15 @@ class CollectionActions:
         self._document.when_settled(go)
 
     def _run(
-        self,
-        title: str,
-        paths: Sequence[Path] | None,
-        add: bool,
-        then: Callable[[IndexReport], None],
-    ) -> None:
-        def work(collection: Collection, job: Job) -> IndexReport:
-            named = places(collection.catalogue) if paths is None else paths
-            return index(
-                collection,
-                named,
-                job,
-                add=add,
-                on_saved=lambda: self._tab.runner.post(self._document.refresh),
-            )
-
-        self._document.run(title, work, then)
+        self, title: str, work: Indexing, then: Callable[[IndexReport], None] | None = None
+    ) -> Job | None:
+        """Unless `then` is given, the user is told how it went."""
+        document = self._document
+        return document.run(
+            title,
+            lambda collection, job: work(collection, job=job, on_saved=document.refresh_from_job),
+            then or self._report,
+        )
 
     def _report(self, report: IndexReport) -> None:
         counts = [
@@ -139,13 +185,22 @@ class CollectionActions:
         nothing = (
             tr("Nothing has changed.") if report.unchanged else tr("No image was found there.")
         )
+        counts += [
+            (
+                report.pages,
+                tr_count("{n} page was searched.", "{n} pages were searched.", report.pages),
+            ),
+            (
+                report.empty_pages,
+                tr_count("{n} has no initial.", "{n} have no initial.", report.empty_pages),
+            ),
+        ]
         news = " ".join(text for count, text in counts if count) or nothing
         problems = [
             each for each in report.problems if not report.missing or os.path.lexists(each.path)
         ]
-        self._tab.conclude(
-            news, problems, (tr("Find them…"), self._relink) if report.missing else None
-        )
+        offer = (tr("Find them…"), self._relink) if report.missing else None
+        self._tab.conclude(news, problems, offer, passed_over=report.passed_over)
 
     def _check_files(self) -> None:
         def checked(report: IndexReport) -> None:
@@ -159,14 +214,32 @@ class CollectionActions:
                     lost + " " + tr("You can still browse, label and search."),
                     (tr("Find them…"), self._relink),
                 )
+            else:
+                self._offer_to_search_pages()
 
         self._levels = self._document.settings.levels
         if (
-            self._document.file
-            and self._document.file.writable
-            and len(self._document.file.catalogue)
+            (collection := self._document.file)
+            and collection.writable
+            and len(collection.catalogue)
         ):
-            self._run(tr("Checking the files"), None, False, checked)
+            self._run(tr("Checking the files"), refresh, checked)
+
+    def _offer_to_search_pages(self) -> None:
+        def offer(count: int) -> None:
+            if count and not self._tab.notice.isVisible():
+                news = tr_count(
+                    "{n} of the lettrines is a whole page.",
+                    "{n} of the lettrines are whole pages.",
+                    count,
+                )
+                search = partial(self._run, tr("Indexing"), search_whole_pages)
+                self._tab.notice.tell(news, (tr("Find their initials"), search))
+
+        if collection := self._document.file:
+            self._tab.runner.request_latest(
+                "whole pages", lambda job: len(collection.catalogue.whole_pages), offer
+            )
 
     def _new(self) -> None:
         if path := file_dialogs.new_file(
@@ -184,9 +257,21 @@ class CollectionActions:
         ):
             self._tab.open_document(path)
 
-    def _pick_folder(self) -> None:
+    def _pick_folder(self, *, whole_images: bool = False) -> None:
         if folder := file_dialogs.folder(self._tab, tr("Index a folder")):
-            self.index([folder])
+            self.index([folder], whole_images=whole_images)
+
+    def _pick_files(self) -> None:
+        kinds = file_dialogs.image_kinds(".pdf")
+        if paths := file_dialogs.files(self._tab, tr("Index a PDF or some images"), kinds):
+            self.index(paths)
+
+    def _ask_for_address(self) -> None:
+        prompt = tr(
+            "Paste the address of the book's IIIF manifest, which the library's page gives:"
+        )
+        if address := ask_for_text(self._tab, tr("Download a book"), prompt):
+            self.fetch(address)
 
     def _relink(self) -> None:
         def report(found: IndexReport) -> None:
@@ -199,7 +284,9 @@ class CollectionActions:
                 )
 
         if folder := file_dialogs.folder(self._tab, tr("Where are the images now?")):
-            self._run(tr("Looking for the files"), [folder], False, report)
+            self._run(
+                tr("Looking for the files"), partial(index, paths=[folder], add=False), report
+            )
 
     def _add_choices(self, title: str, setting: str, titles: dict[str, str]) -> None:
         self.method.addSection(title)
@@ -218,7 +305,7 @@ class CollectionActions:
         settings = self._document.settings
         for (setting, key), action in self._choices.items():
             action.setChecked(getattr(settings, setting) == key)
-        if settings.levels != self._levels:  # every pattern must be counted again, the query's too
+        if settings.levels != self._levels:
             self._levels = settings.levels
-            self._document.start()
-            self.index(add=False)
+            self._document.start()  # the query's patterns were counted on the old levels
+            self._run(tr("Counting the patterns"), refresh)

@@ -5,27 +5,30 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu
 
 from docinspect.engine.errors import DocinspectError
 from docinspect.engine.i18n import number, tr, tr_count
 from docinspect.engine.lettrines.collection.catalogue import Catalogue, typed_dpi
 from docinspect.engine.lettrines.collection.edits import (
     Edit,
-    labelling,
+    adding_column,
+    describing_book,
     labelling_all,
     own_column,
+    renaming_value,
+    tidy,
 )
 from docinspect.engine.lettrines.exchange.label_tables import labels_from_subfolders
-from docinspect.engine.lettrines.search.facets import BuiltIn, rows_in_folder
-from docinspect.engine.lettrines.styles.suggestions import style_named, style_title
+from docinspect.engine.lettrines.search.labels import column_title
+from docinspect.engine.lettrines.styles.suggestions import confirming, style_named, style_title
 from docinspect.gui.lettrines.browser.browser import CollectionBrowser
 from docinspect.gui.lettrines.inspector.label_form import LabelForm
-from docinspect.gui.lettrines.model.column_titles import column_title
 from docinspect.gui.lettrines.model.document import CollectionDocument
+from docinspect.gui.lettrines.model.request import ALPHABETS
 from docinspect.gui.tab import Tab
-from docinspect.gui.widgets.parts import REMOVE_KEYS, Action, enable
+from docinspect.gui.widgets.parts import REMOVE_KEYS, Action, ask_for_text, enable
 
 
 class LabelActions:
@@ -38,21 +41,21 @@ class LabelActions:
                 self._confirm,
                 keys="Space",
                 icon="check",
-                tip=tr("Confirm the suggested style, and go on"),
+                tip=tr("Confirm the suggested style, letter and box, and go on"),
             )
         )
         self.remove = browser.add_card_key(
             Action(
                 browser,
                 tr("&Remove from the collection"),
-                lambda: self._remove(document.selection.rows, True),
+                lambda: self.set_removed(document.selection.rows),
                 keys=REMOVE_KEYS,
             )
         )
         self.restore = Action(
             browser,
             tr("Restore to the collection"),
-            lambda: self._remove(document.selection.rows, False),
+            lambda: self.set_removed(document.selection.rows, False),
         )
         self.add_column = Action(browser, tr("Add a column…"), self._add_column, icon="plus")
         self.form = LabelForm(self.confirm, self.add_column)
@@ -77,17 +80,19 @@ class LabelActions:
         browser.grid.letter_typed.connect(
             lambda letter: self.label(document.selection.rows, "letter", letter)
         )
-        browser.facets.customContextMenuRequested.connect(self._offer_folder_removal)
+        browser.books.typed.connect(self._describe_book)
         document.view_changed.connect(self._name_styles)
         document.closing.connect(self.form.forget)
 
     def enable(self, is_browsing: bool) -> None:
         view, rows = self._document.view, self._document.selection.rows
         present = view.catalogue.sources.present[rows] if view else rows[:0]
+        has_keys = self._document.request.view != ALPHABETS  # there they act on the alphabet
+        self.confirm.setShortcuts([QKeySequence("Space")] if has_keys else [])
         enable(
             (is_browsing, [self.styles.menuAction(), self.subfolders.menuAction()]),
             (is_browsing and len(rows), [self.confirm, self.type_labels, self.add_column]),
-            (is_browsing and present.any(), [self.remove]),
+            (is_browsing and has_keys and present.any(), [self.remove]),
             (is_browsing and not present.all(), [self.restore]),
         )
 
@@ -115,7 +120,7 @@ class LabelActions:
 
     def _tell_of_many(self, rows: np.ndarray, news: str) -> None:
         """Some of them may be out of sight."""
-        if len(rows) > 1 and self._document.file and self._document.file.writable:
+        if len(rows) > 1 and self._document.is_writable:
             self._tab.offer_undo(news)
 
     def _type_labels(self, column: str = "style") -> None:
@@ -129,39 +134,22 @@ class LabelActions:
 
     def _confirm(self) -> None:
         if (view := self._document.view) and len(rows := self._document.selection.rows):
-            guessed = rows[~view.suggestions.confirmed[rows]]
-
-            def confirming(catalogue: Catalogue) -> Edit:
-                styles = dict(
-                    zip(guessed.tolist(), view.suggestions.styles.at(guessed), strict=True)
-                )
-                return labelling(
-                    catalogue,
-                    {
-                        "style": {
-                            row: style
-                            for row, style in styles.items()
-                            if not catalogue.column("style")[row]
-                        }
-                    },
-                )
-
-            if len(guessed):
-                self._edit(tr("Confirm"), guessed, confirming)
+            if len(guessed := rows[view.is_unconfirmed[rows]]):
+                self._edit(tr("Confirm"), guessed, lambda catalogue: confirming(catalogue, guessed))
                 self._tell_of_many(
                     guessed, tr("{n} suggestions were confirmed.", n=number(len(guessed)))
                 )
             if len(rows) == 1:  # several stay selected, for their other labels
                 self._document.select_next()
 
-    def _remove(self, rows: np.ndarray, removed: bool) -> None:
+    def set_removed(self, rows: np.ndarray, removed: bool = True) -> None:
         if len(rows):
             self._edit(
                 tr("Remove") if removed else tr("Restore"),
                 rows,
                 lambda _: Edit(removed=dict.fromkeys(rows.tolist(), removed)),
             )
-            if removed and self._document.file and self._document.file.writable:
+            if removed and self._document.is_writable:
                 self._tab.offer_undo(
                     tr_count(
                         "{n} lettrine was removed. Its file is untouched.",
@@ -170,19 +158,20 @@ class LabelActions:
                     )
                 )
 
-    def _offer_folder_removal(self, point: QPoint) -> None:
-        facets, view = self._browser.facets, self._document.view
-        place = facets.value_of(facets.itemAt(point))
-        if view and place and place[0] == BuiltIn.FOLDER and place[1]:
-            rows = np.flatnonzero(
-                rows_in_folder(view.catalogue, {place[1]}) & view.catalogue.sources.present
+    def _describe_book(self, book: str, column: str, text: str) -> None:
+        document = self._document
+        if column != "book":
+            typed = {column: text}
+            document.edit(
+                tr("Describe a book"), lambda catalogue: describing_book(catalogue, book, typed)
             )
-            menu = QMenu(facets)
-            menu.addAction(
-                tr("Remove this folder from the collection"), lambda: self._remove(rows, True)
+        elif name := tidy(text):
+            document.untick("book", book)
+            document.edit(
+                tr("Rename everywhere"),
+                lambda catalogue: renaming_value(catalogue, "book", book, name),
             )
-            menu.aboutToHide.connect(menu.deleteLater)
-            menu.popup(facets.viewport().mapToGlobal(point))
+            document.when_saved(lambda: document.change_request(book=name))
 
     def _from_subfolders(self, column: str) -> None:
         document = self._document
@@ -200,10 +189,8 @@ class LabelActions:
                 action.setText(f"{title}\t{place + 1}")
 
     def _add_style(self) -> None:
-        name, rows = (
-            style_named(_asked(self._browser, tr("New style"))),
-            self._document.selection.rows.tolist(),
-        )
+        name = style_named(ask_for_text(self._browser, tr("New style"), tr("Name:")) or "")
+        rows = self._document.selection.rows.tolist()
 
         def adding(catalogue: Catalogue) -> Edit:
             settings = replace(catalogue.settings, styles=(*catalogue.settings.styles, name))
@@ -213,14 +200,14 @@ class LabelActions:
             self._document.edit(tr("New style"), adding)
 
     def _add_column(self) -> None:
-        name = _asked(self._browser, tr("New column"))
+        name = ask_for_text(self._browser, tr("New column"), tr("Name:"))
         if name and self._document.view:
             try:
-                self._type_labels(own_column(self._document.view.catalogue, name))
+                column = own_column(self._document.view.catalogue, name)
             except DocinspectError as error:
                 self._tab.notice.warn(str(error))
-
-
-def _asked(parent: QWidget, title: str) -> str:
-    name, accepted = QInputDialog.getText(parent, title, tr("Name:"))
-    return name.strip() if accepted else ""
+                return
+            self._document.edit(
+                tr("New column"), lambda catalogue: adding_column(catalogue, column)
+            )
+            self._type_labels(column)

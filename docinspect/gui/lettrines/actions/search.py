@@ -1,21 +1,39 @@
 """The actions that search the collection by example."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
 from docinspect.engine.i18n import tr
+from docinspect.engine.io.page_ref import PageRef
+from docinspect.engine.lettrines.features.extract import RelativeBox
 from docinspect.engine.lettrines.search.rankings import RANKINGS
 from docinspect.gui import file_dialogs
 from docinspect.gui.lettrines.browser.browser import CollectionBrowser
 from docinspect.gui.lettrines.model.document import CollectionDocument
+from docinspect.gui.lettrines.screens.photo import PhotoScreen
 from docinspect.gui.tab import Entries, Tab
 from docinspect.gui.widgets.parts import Action, enable
 
 
 class SearchActions:
-    def __init__(self, tab: Tab, document: CollectionDocument, browser: CollectionBrowser) -> None:
+    def __init__(
+        self,
+        tab: Tab,
+        document: CollectionDocument,
+        browser: CollectionBrowser,
+        add_cut: Callable[[PageRef, RelativeBox], None],
+    ) -> None:
         self._tab, self._document, self._browser = tab, document, browser
+        self._add_cut = add_cut
+        self.correct_box = Action(
+            tab,
+            tr("Choose or correct the query's bo&x"),
+            self._correct_box,
+            keys="Ctrl+Shift+G",
+            icon="crop",
+        )
         self.with_image = Action(
             tab,
             tr("Search with an &image…"),
@@ -54,7 +72,8 @@ class SearchActions:
             self.rankings.addAction(Action(tab, tr(ranking.title), choose, keys=f"Alt+{digit}"))
         bar = browser.bar
         self.menu: Entries = [
-            *(self.with_image, self.with_selection, self.more, self.less, self.rankings, None),
+            *(self.with_image, self.correct_box, self.with_selection, self.more, self.less),
+            *(self.rankings, None),
             *(bar.back, bar.forward, bar.browse, None),
             self.by_text,
         ]
@@ -66,6 +85,7 @@ class SearchActions:
         is_searching = is_browsing and self._document.request.is_search
         enable(
             (is_browsing, [self.by_text]),
+            (self._tab.sub_screen is None and self._document.request.is_search, [self.correct_box]),
             (is_searching, [self.rankings.menuAction(), *self.rankings.actions()]),
             (has_selection, [self.with_selection, self.more]),
             (has_selection and is_searching, [self.less]),
@@ -75,6 +95,13 @@ class SearchActions:
         self._document.change_request(ranking=ranking)
         if ranking == "zipf":
             self._browser.inspector.turn_to_curves()
+
+    def _correct_box(self) -> None:
+        query = self._document.request.like[0]
+        screen = PhotoScreen(self._tab.runner, query)
+        screen.searched.connect(partial(self._document.search_part, query.page))
+        screen.added.connect(partial(self._add_cut, query.page))
+        self._tab.open_sub_screen(screen)
 
     def _pick_image(self) -> None:
         title = tr("Search with an image")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPalette, QPen, QPixmap
 
 from docinspect.gui import theme
@@ -67,6 +67,13 @@ def paint_highlight(painter: QPainter, box: QRect, *, selected: bool, focused: b
         painter.drawRoundedRect(QRectF(box).adjusted(1.5, 1.5, -1.5, -1.5), 6, 6)
 
 
+def paint_fitted(painter: QPainter, frame: QRect, picture: QPixmap) -> None:
+    target = QRect(frame)
+    target.setSize(picture.size().scaled(frame.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    target.moveCenter(frame.center())
+    painter.drawPixmap(target, picture)
+
+
 def paint_card(
     painter: QPainter, box: QRect, side: int, card: Card, thumbnail: QPixmap | None
 ) -> None:
@@ -74,10 +81,7 @@ def paint_card(
     if thumbnail is None:
         painter.fillRect(frame, theme.text(14))
     else:
-        size = thumbnail.size().scaled(QSize(side, side), Qt.AspectRatioMode.KeepAspectRatio)
-        target = QRect(frame.topLeft(), size)
-        target.moveCenter(frame.center())
-        painter.drawPixmap(target, thumbnail)
+        paint_fitted(painter, frame, thumbnail)
 
     line = QRect(box.left() + 3, frame.bottom() + 4, box.width() - 6, _line_height())
     painter.setFont(theme.font(_SMALL))

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
 from docinspect.engine.i18n import number, tr
 from docinspect.engine.io.folders import natural_key
 from docinspect.engine.lettrines.search.facets import BuiltIn, Facet
+from docinspect.engine.lettrines.search.labels import column_title
 from docinspect.engine.lettrines.styles.suggestions import style_title
 from docinspect.gui import theme
-from docinspect.gui.lettrines.model.column_titles import column_title
 from docinspect.gui.lettrines.model.view_state import CollectionViewState
 from docinspect.gui.widgets.listing import Index
 from docinspect.gui.widgets.parts import tooltip

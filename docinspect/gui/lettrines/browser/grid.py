@@ -1,9 +1,10 @@
-"""Cards in titled sections. Its cost follows what is in view, not what it holds."""
+"""Cards, or the lines of a table, in titled sections. Only what is in view costs time."""
 
+from collections.abc import Mapping
 from typing import Protocol
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
     QHelpEvent,
     QKeyEvent,
@@ -27,6 +28,7 @@ from docinspect.gui.lettrines.browser.card import (
     paint_highlight,
 )
 from docinspect.gui.lettrines.browser.grid_layout import PADDING, GridLayout
+from docinspect.gui.lettrines.browser.table import LINE_HEIGHT, TableHeader
 from docinspect.gui.lettrines.model.arrangement import Arrangement
 from docinspect.gui.lettrines.model.selection import Selection
 from docinspect.gui.widgets.number_keys import digit_of
@@ -41,12 +43,14 @@ class Captions(Protocol):
     """The words of the grid, which are made only for what is in view."""
 
     @property
-    def has_figures(self) -> bool:
-        """Whether cards need a line for a rank or a confidence."""
+    def figure_lines(self) -> int:
+        """How many lines each card needs for a rank, a confidence or the terms of a score."""
 
     @property
-    def has_terms(self) -> bool:
-        """Whether cards need a further line, for the terms of a score."""
+    def columns(self) -> Mapping[str, str]:
+        """The titles of the table's columns, by key. With none, cards are shown."""
+
+    def cells(self, place: int) -> list[str]: ...
 
     def card(self, place: int) -> Card: ...
 
@@ -59,6 +63,8 @@ class Grid(QAbstractScrollArea):
     activated = Signal()
     letter_typed = Signal(str)
     digit_typed = Signal(int)
+    gap_opened = Signal(int)
+    """The user asks what might fill the gap at this place."""
     dragged_to = Signal(int)
     """The selection was dragged onto this section."""
 
@@ -81,6 +87,9 @@ class Grid(QAbstractScrollArea):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.setMinimumWidth(260)
+        self.header = TableHeader(self)
+        self.header.sectionResized.connect(self._lay_out)
+        self.horizontalScrollBar().valueChanged.connect(self.header.setOffset)
         thumbnails.loaded.connect(self.viewport().update)
         self._lay_out()
 
@@ -89,6 +98,8 @@ class Grid(QAbstractScrollArea):
             self.cursor_place = self._anchor = shown.place_of(self._selection.current)
             self._drag_target = None
         self.shown, self.captions = shown, captions
+        self.header.show_columns(captions.columns if captions else {})
+        self.setViewportMargins(0, self.header.sizeHint().height() if self._is_table else 0, 0, 0)
         self._lay_out()
 
     def show_selection(self, selection: Selection) -> None:
@@ -138,7 +149,8 @@ class Grid(QAbstractScrollArea):
 
     def box_of(self, place: int) -> QRect:
         """Where a card is, in the viewport."""
-        return self._layout.card(place).translated(0, -self.verticalScrollBar().value())
+        scrolled = QPoint(self.horizontalScrollBar().value(), self.verticalScrollBar().value())
+        return self._layout.card(place).translated(-scrolled)
 
     def heading_box(self, section: int) -> QRect:
         return self._layout.heading(section).translated(0, -self.verticalScrollBar().value())
@@ -198,14 +210,18 @@ class Grid(QAbstractScrollArea):
             self.dragged_to.emit(target)
         elif pressed_at is not None and (place := self._place_at(pressed_at)) is not None:
             self.go_to(place)
+            self._open_gap()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self._place_at(event.position().toPoint()) is not None:
+        place = self._place_at(event.position().toPoint())
+        if place is not None and place not in self.shown.gaps:
             self.activated.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (target := self._target_of(event.key())) is not None:
             self.go_to(target, event.modifiers() & _Modifier.ShiftModifier)
+        elif event.key() in (_Key.Key_Return, _Key.Key_Enter, _Key.Key_Space):
+            self._open_gap()
         elif event.key() == _Key.Key_Escape:
             self.selected.emit(Selection())
         elif event.matches(QKeySequence.StandardKey.SelectAll):
@@ -232,6 +248,14 @@ class Grid(QAbstractScrollArea):
             return True
         return super().viewportEvent(event)
 
+    @property
+    def _is_table(self) -> bool:
+        return bool(self.header.keys)
+
+    def _open_gap(self) -> None:
+        if self.cursor_place in self.shown.gaps:
+            self.gap_opened.emit(self.cursor_place)
+
     def _paint_place(self, painter: QPainter, captions: Captions, place: int) -> None:
         box, row = self.box_of(place), int(self.shown.rows[place])
         has_cursor = place == self.cursor_place
@@ -240,11 +264,15 @@ class Grid(QAbstractScrollArea):
             paint_gap(painter, box, self._side, self.shown.gaps[place])
             return
         card = captions.card(place)
-        thumbnail = self._thumbnails.get(row, card.version, self._side * self.devicePixelRatioF())
+        side = LINE_HEIGHT if self._is_table else self._side
+        thumbnail = self._thumbnails.get(row, card.version, side * self.devicePixelRatioF())
         paint_highlight(
             painter, box, selected=row in self._selection, focused=has_cursor and self.hasFocus()
         )
-        paint_card(painter, box, self._side, card, thumbnail)
+        if self._is_table:
+            self.header.paint_line(painter, box, captions.cells(place), thumbnail)
+        else:
+            paint_card(painter, box, self._side, card, thumbnail)
 
     def _words_at(self, place: int) -> str:
         if place in self.shown.gaps:
@@ -252,16 +280,20 @@ class Grid(QAbstractScrollArea):
         return self.captions.card(place).spoken if self.captions else ""
 
     def _lay_out(self) -> None:
-        captions, viewport = self.captions, self.viewport()
-        extra_lines = captions.has_figures + captions.has_terms if captions else 0
+        viewport, width = self.viewport(), self.viewport().width()
+        if self._is_table:
+            width = max(width, self.header.length())
+            card = QSize(width - 2 * PADDING, LINE_HEIGHT)
+            top = self.frameWidth()
+            self.header.setGeometry(viewport.x(), top, viewport.width(), viewport.y() - top)
+        else:
+            figure_lines = self.captions.figure_lines if self.captions else 0
+            card = QSize(self._side + 2 * PADDING, card_height(self._side, figure_lines))
         is_titled = any(subject != "" for subject in self.shown.subjects[:2])
-        self._layout = GridLayout(
-            self.shown,
-            viewport.width(),
-            self._side,
-            card_height(self._side, extra_lines),
-            2 * self.fontMetrics().height() if is_titled else 0,
-        )
+        heading_height = 2 * self.fontMetrics().height() if is_titled else 0
+        self._layout = GridLayout(self.shown, width, card, heading_height)
+        self.horizontalScrollBar().setRange(0, width - viewport.width())
+        self.horizontalScrollBar().setPageStep(viewport.width())
         bar = self.verticalScrollBar()
         bar.setRange(0, max(self._layout.height - viewport.height(), 0))
         bar.setPageStep(viewport.height())

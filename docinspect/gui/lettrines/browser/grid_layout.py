@@ -1,7 +1,7 @@
 """Where each card and heading of the grid lies, in pixels from the top of all its content."""
 
 import numpy as np
-from PySide6.QtCore import QRect
+from PySide6.QtCore import QRect, QSize
 
 from docinspect.gui.lettrines.model.arrangement import Arrangement
 
@@ -9,17 +9,16 @@ PADDING = 6
 
 
 class GridLayout:
-    def __init__(
-        self, shown: Arrangement, width: int, side: int, card_height: int, heading_height: int
-    ) -> None:
-        """`width` is the viewport's, and `side` that of a thumbnail."""
+    def __init__(self, shown: Arrangement, width: int, card: QSize, heading_height: int) -> None:
+        """`card` is the least size of a card: cards are widened to fill the `width`."""
         self._shown = shown
         self._inner_width = width - 2 * PADDING
-        self.card_height, self.heading_height = card_height, heading_height
-        self.across = max(self._inner_width // (side + 2 * PADDING), 1)
+        self.card_height, self.heading_height = card.height(), heading_height
+        across = self._inner_width // card.width()
+        self.across = max(across - across % 2 if shown.has_pairs else across, 1)
         self._card_width = self._inner_width // self.across
         lines = np.ceil(np.diff(shown.starts) / self.across).astype(int)
-        self._tops = PADDING + np.cumsum(np.append(0, heading_height + lines * card_height))
+        self._tops = np.cumsum(np.r_[PADDING, heading_height + lines * card.height()])
         self.height = int(self._tops[-1]) + PADDING
 
     def card(self, place: int) -> QRect:

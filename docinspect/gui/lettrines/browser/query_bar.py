@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from docinspect.engine.i18n import tr
 from docinspect.engine.lettrines.search.rankings import RANKINGS
-from docinspect.engine.lettrines.search.sorting import ORDERS
 from docinspect.gui import theme
+from docinspect.gui.lettrines.browser.card import paint_fitted
+from docinspect.gui.lettrines.browser.view_bars import OrderBar
 from docinspect.gui.lettrines.model.document import CollectionDocument
 from docinspect.gui.lettrines.model.query import Query, QueryImage
 from docinspect.gui.widgets.parts import (
     Action,
-    Choice,
     Hint,
     Label,
     Switch,
@@ -48,13 +48,10 @@ class QueryBar(QWidget):
             tr("Find by"),
             {key: (tr(each.title), tr(each.question)) for key, each in RANKINGS.items()},
         )
-        self.order = Choice(tr("Order"), {key: tr(each.title) for key, each in ORDERS.items()})
+        self.browsing = OrderBar(document)
         self._query = Query()
         self._chips = row(gap=2)
         self._question = Hint()
-        hint = Hint()
-        hint.setText(tr("To search, drop an image here or double-click a lettrine."))
-        self._browsing = panel(row(self.order, hint, grow=hint))
         self._searching = panel(
             row(
                 self._chips,
@@ -65,7 +62,7 @@ class QueryBar(QWidget):
                 grow=self._question,
             )
         )
-        modes = row(self._browsing, self._searching)
+        modes = row(self.browsing, self._searching)
         self.setLayout(
             row(
                 tool(self.back, text=False),
@@ -77,7 +74,6 @@ class QueryBar(QWidget):
         )
         self.setFixedHeight(_CHIP + 8)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.order.chosen.connect(lambda order: document.change_request(order=order))
         document.request_changed.connect(self._show_request)
         self._show_request()
 
@@ -86,9 +82,8 @@ class QueryBar(QWidget):
         self.back.setEnabled(history.can_step(-1))
         self.forward.setEnabled(history.can_step(1))
         self.browse.setEnabled(request.is_search)
-        self._browsing.setVisible(not request.query.like)
+        self.browsing.setVisible(not request.query.like)
         self._searching.setVisible(bool(request.query.like))
-        self.order.set_key(request.order)
         self.ranking.set_key(request.ranking)
         self._question.setText(tr(RANKINGS[request.ranking].question))
         if request.query == self._query:
@@ -107,20 +102,16 @@ class QueryBar(QWidget):
         side = 2 * _CHIP
         picture = QPixmap(side, side)
         picture.fill(Qt.GlobalColor.transparent)
-        target = QRect(
-            picture.rect().topLeft(),
-            example.thumbnail.size().scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio),
-        )
-        target.moveCenter(picture.rect().center())
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(target, example.thumbnail)
+            paint_fitted(painter, picture.rect(), QPixmap.fromImage(example.thumbnail))
             if marked:
                 corner = QRect(side - 36, side - 36, 36, 36)
                 painter.fillRect(corner, self.palette().window())
-                theme.icon(*(("plus-thick", "good") if liked else ("minus-thick", "bad"))).paint(
-                    painter, corner
+                sign = (
+                    theme.icon("plus-thick", "good") if liked else theme.icon("minus-thick", "bad")
                 )
+                sign.paint(painter, corner)
         words = (
             tr("Like {name}", name=example.name)
             if liked

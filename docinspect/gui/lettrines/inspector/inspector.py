@@ -1,31 +1,35 @@
 """The right-hand side: the lettrine in view, large, with its labels or its curves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QAction, QPainter
 from PySide6.QtWidgets import QSplitter, QTabWidget
 
 from docinspect.engine.i18n import tr, tr_count
 from docinspect.engine.io.images import Grey, to_grey
+from docinspect.engine.lettrines.detection.photos import Quad
 from docinspect.engine.lettrines.exchange.captions import size_text
 from docinspect.engine.lettrines.search.curves import Curves, curves
 from docinspect.engine.lettrines.styles.suggestions import likeliest_style, suggestion_title
 from docinspect.engine.lettrines.zipf.patterns import occurrences
 from docinspect.engine.workers import Job
+from docinspect.gui import theme
 from docinspect.gui.lettrines.inspector.label_form import LabelForm
 from docinspect.gui.lettrines.model.document import CollectionDocument
 from docinspect.gui.lettrines.model.query import QueryImage
-from docinspect.gui.widgets.image_view import ImageView
+from docinspect.gui.widgets.image_view import ImageView, screen_pen
 from docinspect.gui.widgets.parts import Action, Line, column, panel, row, scrolled, tool
-from docinspect.gui.widgets.picture import Drawable, drawable
+from docinspect.gui.widgets.picture import Drawable, drawable, drawable_page
 
 if TYPE_CHECKING:
     from docinspect.gui.lettrines.inspector.curves_panel import CurvesPanel
 
 _LIT = (255, 0, 170)
+_PHOTO_SIDE = 1_200  # pixels
 
 
 @dataclass(frozen=True)
@@ -34,12 +38,27 @@ class _Shown:
     picture: Drawable
     grey: Grey
     is_full: bool
+    photo: Drawable | None
+    """The whole image, for a query that was found in one."""
+
+
+class _Picture(ImageView):
+    quad: Quad | None = None
+    """Outlined, to show where the query was found."""
+
+    def paint_over(self, painter: QPainter) -> None:
+        if self.quad and self.image:
+            width, height = self.image.size
+            painter.setPen(screen_pen(theme.tone("first"), 3))
+            painter.drawPolygon([QPointF(x * width, y * height) for x, y in self.quad.corners])
 
 
 class Inspector(QSplitter):
-    def __init__(self, document: CollectionDocument, form: LabelForm, tools: list[QAction]) -> None:
+    def __init__(
+        self, document: CollectionDocument, form: LabelForm, tools: Sequence[QAction]
+    ) -> None:
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self.image = ImageView(tr("The lettrine in view"))
+        self.image = _Picture(tr("The lettrine in view"))
         self.name, self.facts = Line(bold=True), Line(tone="quiet")
         self.pages = QTabWidget()
         self.curves: CurvesPanel | None = None
@@ -96,7 +115,7 @@ class Inspector(QSplitter):
     def show_selection(self) -> None:
         """Show the current lettrine, or else the query."""
         document, current = self._document, self._document.selection.current
-        collection, view, like = document.file, document.view, document.request.query.like
+        collection, view, like = document.file, document.view, document.request.like
         if view:
             self._form.show_rows(view, document.selection.rows)
         if document.request.query != self._query:
@@ -116,8 +135,10 @@ class Inspector(QSplitter):
                 if collection and current is not None
                 else like[0]
             )
-            pixels, is_full = example.pixels(collection)
-            return _Shown(example, drawable(pixels), to_grey(pixels), is_full)
+            pixels, is_full = example.example.pixels(collection)
+            is_cut_from_photo = example.row is None and example.example.quad is not None
+            photo = drawable_page(example.page, _PHOTO_SIDE) if is_cut_from_photo else None
+            return _Shown(example, drawable(pixels), to_grey(pixels), is_full, photo)
 
         if subject == self._subject and subject:
             self._show_facts()
@@ -157,11 +178,18 @@ class Inspector(QSplitter):
 
     def _show(self, shown: _Shown) -> None:
         self._shown = shown
-        self.image.show_image(shown.picture)
+        self._show_picture(shown, None)
         self._show_facts()
         self._show_curves()
         if self.curves:
             self._light(self.curves.glyphs.pattern)
+
+    def _show_picture(self, shown: _Shown, lit: Drawable | None) -> None:
+        """Show the picture in which a pattern is lit, or else the plain one."""
+        picture = lit or shown.photo or shown.picture
+        self.image.quad = shown.example.example.quad if picture is shown.photo else None
+        is_same_size = self.image.image is not None and self.image.image.size == picture.size
+        self.image.show_image(picture, keep_zoom=is_same_size)
 
     def _show_nothing(self, message: str) -> None:
         self._shown = None
@@ -173,26 +201,29 @@ class Inspector(QSplitter):
     def _show_facts(self) -> None:
         if self._shown is None:
             return
-        example, view = self._shown.example, self._document.view
+        example, view = self._shown.example.example, self._document.view
         facts = [tr("{width} × {height} px", width=example.size[0], height=example.size[1])]
         if view and example.row is not None and example.row < len(view.catalogue):
-            facts.append(size_text(view.catalogue, example.row))
+            folio = view.catalogue.column("folio")[example.row]
+            facts = [size_text(view.catalogue, example.row) or facts[0]]
+            facts.append(folio and tr("folio {folio}", folio=folio))
+        elif example.reading:
+            style = likeliest_style(example.lettrine.descriptors.probabilities)
+            facts = [suggestion_title(*style), suggestion_title(*example.reading)]
         else:
-            facts.append(
-                suggestion_title(*likeliest_style(example.lettrine.descriptors.probabilities))
-            )
+            facts.append(tr("not an initial"))
         if not self._shown.is_full:
             facts.append(tr("file missing: thumbnail shown"))
         count = len(self._document.selection)
         many = tr_count("{n} selected", "{n} lettrines selected", count)
-        self.name.setText(many if count > 1 else example.name)
+        self.name.setText(many if count > 1 else self._shown.example.name)
         self.facts.setText(" · ".join(filter(None, facts)))
 
     def _show_curves(self) -> None:
         if self.pages.currentWidget() is not self._curves_page or not (self.curves or self._shown):
             return
         document, curves_panel = self._document, self.curves or self._make_curves_panel()
-        examples = {tr("Query"): each for each in document.request.query.like[:1]}
+        examples = {tr("Query"): each for each in document.request.like[:1]}
         if self.example and self.example not in examples.values():
             examples[tr("Selected")] = self.example
         collection = document.file
@@ -212,7 +243,7 @@ class Inspector(QSplitter):
             document.runner.request_latest(
                 "curves",
                 lambda job: {
-                    title: curves(each.lettrine.patterns, collection, job)
+                    title: curves(each.example.lettrine.patterns, collection, job)
                     for title, each in examples.items()
                 },
                 show,
@@ -235,15 +266,15 @@ class Inspector(QSplitter):
             return
         levels = self._document.settings.levels
 
-        def lit(job: Job) -> Drawable:
+        def lit(job: Job) -> Drawable | None:
             if pattern is None:
-                return shown.picture
+                return None
             faded = np.dstack([shown.grey // 2 + 120] * 3)
             faded[occurrences(shown.grey, pattern, levels)] = _LIT
             return drawable(faded)
 
-        def show(picture: Drawable) -> None:
+        def show(picture: Drawable | None) -> None:
             if shown is self._shown:
-                self.image.show_image(picture, keep_zoom=True)
+                self._show_picture(shown, picture)
 
         self._document.runner.request_latest("lit", lit, show)

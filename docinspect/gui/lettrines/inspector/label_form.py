@@ -15,19 +15,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from docinspect.engine.i18n import tr
+from docinspect.engine.i18n import percent, tr
 from docinspect.engine.lettrines.collection.catalogue import OFFERED_COLUMNS, STANDARD_COLUMNS
+from docinspect.engine.lettrines.search.labels import column_title
 from docinspect.engine.lettrines.styles.suggestions import (
     style_named,
     style_title,
     suggestion_title,
 )
 from docinspect.gui import theme
-from docinspect.gui.lettrines.model.column_titles import column_title
 from docinspect.gui.lettrines.model.view_state import CollectionViewState
 from docinspect.gui.widgets.parts import Label, Line, column, row, tool, tooltip
 
 _MOST_COMPLETIONS = 2_000
+_SUGGESTION_ROW = 2  # of the form
 _PAUSE = 1_500  # milliseconds without a key, after which a note is saved
 
 
@@ -59,10 +60,10 @@ class LabelForm(QWidget):
         self.styles.activated.connect(self._choose_style)
         self.styles.installEventFilter(self)
         self._add_field("style", self.styles.lineEdit() or QLineEdit(), self.styles)
+        self._add_field("letter", QLineEdit())
         self._suggestion, self._confirm = Line(tone="quiet"), tool(confirm, flat=False)
         self._confirm.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Space does it, in the grid
-        self._form.addRow("", row(self._suggestion, self._confirm, grow=self._suggestion))
-        self._add_field("letter", QLineEdit())
+        self._form.addRow(row(self._suggestion, self._confirm, grow=self._suggestion))
         self._add_field("book", QLineEdit())
         notes = QPlainTextEdit(tabChangesFocus=True)
         notes.setFixedHeight(3 * self.fontMetrics().height() + 12)
@@ -89,16 +90,9 @@ class LabelForm(QWidget):
                 self.styles.addItems(titles)
         for name in self.fields.keys() - {self._unsaved}:
             self._show_field(view, name)
-        guessed = rows[~view.suggestions.confirmed[rows]]
-        self._form.setRowVisible(1, bool(len(guessed)))
-        if len(guessed) == 1:
-            style, confidence = (
-                view.suggestions.styles[guessed[0]],
-                view.suggestions.confidences[guessed[0]],
-            )
-            self._suggestion.setText(suggestion_title(style, confidence))
-        else:
-            self._suggestion.setText(tr("{n} suggestions", n=len(guessed)))
+        suggestion = _suggestion(view, rows)
+        self._suggestion.setText(suggestion)
+        self._form.setRowVisible(_SUGGESTION_ROW, bool(suggestion))
 
     def forget(self) -> None:
         """Drop the last collection's own columns."""
@@ -217,3 +211,18 @@ class LabelForm(QWidget):
     def _finish(self) -> None:
         self.commit()
         self.finished.emit()
+
+
+def _suggestion(view: CollectionViewState, rows: np.ndarray) -> str:
+    """Say what Confirm would accept for these rows, if anything."""
+    found = view.suggestions
+    if len(rows) != 1:
+        count = int(view.is_unconfirmed[rows].sum())
+        return tr("{n} suggestions", n=count) if count else ""
+    row, parts = rows[0], []
+    if found.styles[row] and not found.confirmed[row]:
+        parts.append(suggestion_title(found.styles[row], found.confidences[row]))
+    if found.letters[row] and not found.letter_confirmed[row]:
+        letter = tr("{label}?", label=found.letters[row])
+        parts.append(f"{letter} {percent(found.letter_confidences[row])}")
+    return " · ".join(parts) or (tr("Is its box right?") if view.is_unconfirmed[row] else "")

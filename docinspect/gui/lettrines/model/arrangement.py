@@ -24,6 +24,8 @@ class Arrangement:
     """The first place of each section, and then the number of places."""
     gaps: Mapping[int, str] = field(default_factory=dict)
     """The missing letters, at each place that holds `GAP`."""
+    has_pairs: bool = False
+    """Whether cards go two by two, so that no line may end between them."""
 
     @classmethod
     def of(cls, sections: Iterable[tuple[object, Rows]]) -> Self:
@@ -31,7 +33,7 @@ class Arrangement:
         filled = [(subject, rows) for subject, rows in sections if len(rows)]
         return cls(
             [subject for subject, _ in filled],
-            np.concatenate([np.empty(0, int), *(rows for _, rows in filled)]),
+            np.concatenate([np.empty(0, int), *(rows for _, rows in filled)], dtype=int),
             np.cumsum([0, *(len(rows) for _, rows in filled)]),
         )
 
@@ -41,16 +43,19 @@ class Arrangement:
     def section_at(self, place: int) -> int:
         return int(np.searchsorted(self.starts, place, side="right")) - 1
 
+    def subject_at(self, place: int | None) -> object:
+        return None if place is None else self.subjects[self.section_at(place)]
+
     def rows_of(self, section: int) -> np.ndarray:
         rows = self.rows[self.starts[section] : self.starts[section + 1]]
         return rows[rows != GAP]
 
     def place_of(self, row: int | None) -> int | None:
         """Return the first place that shows a row, or None."""
-        places = np.flatnonzero(self.rows == row) if row is not None else ()
+        places = np.flatnonzero(self.rows == row) if row is not None else []
         return int(places[0]) if len(places) else None
 
-    def sections_holding(self, rows: Rows) -> list[int]:
+    def subjects_holding(self, rows: Rows) -> list[object]:
         places = np.flatnonzero(np.isin(self.rows, rows))
         sections = np.unique(np.searchsorted(self.starts, places, side="right") - 1)
-        return list(sections.tolist())
+        return [self.subjects[section] for section in map(int, sections)]

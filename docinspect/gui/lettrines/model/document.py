@@ -1,9 +1,8 @@
 """The Lettrines tab's model: the open collection, what is asked of it, and the edits made to it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,17 +10,19 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QUndoStack
 
 from docinspect.engine.i18n import tr
+from docinspect.engine.io.page_ref import PageRef
 from docinspect.engine.lettrines.collection.catalogue import Catalogue, Settings
 from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.collection.column import Rows
 from docinspect.engine.lettrines.collection.edits import Edit, apply
-from docinspect.engine.lettrines.features.extract import WHOLE, RelativeBox
+from docinspect.engine.lettrines.detection.photos import Quad
+from docinspect.engine.lettrines.search.examples import read_example
 from docinspect.engine.lettrines.search.facets import Facet
 from docinspect.engine.workers import Job
 from docinspect.gui.document import Document
 from docinspect.gui.lettrines.model.arrangement import GAP
 from docinspect.gui.lettrines.model.query import History, Query, QueryImage
-from docinspect.gui.lettrines.model.request import Request
+from docinspect.gui.lettrines.model.request import BOOKS, LETTRINES, Request
 from docinspect.gui.lettrines.model.selection import Selection
 from docinspect.gui.lettrines.model.view_state import CollectionViewState, build_view_state
 from docinspect.gui.task_runner import TaskRunner
@@ -42,6 +43,10 @@ class CollectionDocument(Document[Collection, Request, CollectionViewState]):
         return self.file.catalogue.settings if self.file else Settings()
 
     @property
+    def is_writable(self) -> bool:
+        return self.file is not None and self.file.writable
+
+    @property
     def cut(self) -> float:
         return self.settings.cut if self.request.cut is None else self.request.cut
 
@@ -54,12 +59,16 @@ class CollectionDocument(Document[Collection, Request, CollectionViewState]):
         """A query from outside, made before there was a collection, is asked of the new one."""
         query = self.request.query if self.view is None else Query()
         self.history, self.view = History(query), None
-        self.request = Request(query, self.request.ranking)
+        self.request = Request(query=query, ranking=self.request.ranking)
         self.select(Selection())
         self.change_request()
 
     def viewer(self, collection: Collection) -> Callable[[Job], CollectionViewState]:
         return partial(build_view_state, collection, self.request, self.view)
+
+    def refresh_from_job(self) -> None:
+        """`refresh`, for any thread."""
+        self.runner.post(self.refresh)
 
     def select(self, selection: Selection) -> None:
         self.selection = selection
@@ -73,6 +82,18 @@ class CollectionDocument(Document[Collection, Request, CollectionViewState]):
             if len(following := following[following != GAP]):
                 self.select(Selection.of(following[:1]))
 
+    def turn_to(self, view: str) -> None:
+        """Change the view. Books opens at the book of the selected lettrine."""
+        book, current = self.request.book, self.selection.current
+        if view == BOOKS and self.view and current is not None:
+            book = self.view.catalogue.column("book")[current] or book
+        self.change_request(view=view, book=book, gap=None)
+
+    def sort_by(self, order: str) -> None:
+        """Asking for the same order again reverses it."""
+        is_reversed = order == self.request.order and not self.request.descending
+        self.change_request(order=order, descending=is_reversed)
+
     def tick(self, facet: Facet, value: str, is_ticked: bool) -> None:
         """Add a value to the filter, or take it out."""
         wanted = self.request.filter
@@ -80,31 +101,34 @@ class CollectionDocument(Document[Collection, Request, CollectionViewState]):
         chosen = {**wanted.chosen, facet: others | {value} if is_ticked else others}
         self.change_request(filter=replace(wanted, chosen=chosen))
 
+    def untick(self, facet: Facet, value: str | None) -> None:
+        """Take a value out of the filter; with None, all the values of a facet."""
+        for each in self.request.filter.chosen.get(facet, ()):
+            if value in (None, each):
+                self.tick(facet, each, False)
+
     def filter_by_text(self, text: str) -> None:
         self.change_request(filter=replace(self.request.filter, text=text))
 
     def visit(self, query: Query) -> None:
         self.history.visit(query)
-        self.change_request(query=self.history.query)
+        self.change_request(view=LETTRINES, query=self.history.query)
 
     def step(self, step: int) -> None:
         self.history.step(step)
-        self.change_request(query=self.history.query)
+        self.change_request(view=LETTRINES, query=self.history.query)
 
-    def search_files(
-        self,
-        paths: Sequence[Path],
-        box: RelativeBox = WHOLE,
-        then: Callable[[], None] = lambda: None,
-    ) -> None:
-        def found(examples: list[QueryImage]) -> None:
-            self.visit(Query(tuple(examples)))
-            then()
-
+    def search_part(self, page: PageRef, part: Quad | None) -> None:
+        """Search with a part of a page, or with all of it."""
         levels = self.settings.levels
-        self.runner.request_latest(
-            "query", lambda job: [QueryImage.of_file(path, box, levels) for path in paths], found
-        )
+
+        def read(job: Job) -> Query:
+            example = read_example(
+                page.path, page.page, quad=part, whole=part is None, levels=levels
+            )
+            return Query((QueryImage.of(example),))
+
+        self.runner.request_latest("query", read, self.visit)
 
     def search_rows(self, rows: Rows, *, like: bool | None = None) -> None:
         """Search with these lettrines, or add them to the query as wanted or unwanted examples."""
@@ -129,6 +153,14 @@ class CollectionDocument(Document[Collection, Request, CollectionViewState]):
         if collection := self.file:
             self.push(title, partial(apply, collection), lambda: make(collection.catalogue), row)
 
+    def edit_slowly(self, title: str, make: Callable[[Collection], Edit]) -> None:
+        """Make an edit that has to decode a page: as a job, so that no save waits for it."""
+        self.run(
+            title,
+            lambda collection, _: make(collection),
+            lambda edit: self.edit(title, lambda _: edit),
+        )
+
     def edit_settings(self, title: str, **changes: Any) -> None:
         self.edit(title, lambda catalogue: Edit(settings=replace(catalogue.settings, **changes)))
 
@@ -141,7 +173,7 @@ class CollectionDocument(Document[Collection, Request, CollectionViewState]):
 
     def set_cut(self, cut: float) -> None:
         self.try_cut(cut)
-        if self.file and self.file.writable:
+        if self.is_writable:
             self.edit_settings(tr("Move the cut"), cut=cut)
             self.when_saved(
                 lambda: self.change_request(cut=None) if self.request.cut == cut else None

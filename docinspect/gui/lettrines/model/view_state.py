@@ -1,45 +1,64 @@
 """What the Lettrines tab shows of a collection, worked out away from the GUI thread."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from docinspect.engine.lettrines.collection.catalogue import Catalogue, Relation
+from docinspect.engine.lettrines.collection.catalogue import Catalogue
 from docinspect.engine.lettrines.collection.collection import Collection
+from docinspect.engine.lettrines.collection.column import Column
 from docinspect.engine.lettrines.collection.edits import known_styles
+from docinspect.engine.lettrines.records.block_search import blocks_are_current
+from docinspect.engine.lettrines.records.blocks import (
+    Blocks,
+    NearMiss,
+    block_names,
+    blocks_of,
+    near_misses,
+)
+from docinspect.engine.lettrines.records.proposals import alphabets_are_current
 from docinspect.engine.lettrines.search.facets import Filter, Filtered, narrow
-from docinspect.engine.lettrines.search.rankings import search
 from docinspect.engine.lettrines.search.results import Results
-from docinspect.engine.lettrines.search.sorting import ORDERS
+from docinspect.engine.lettrines.search.sorting import sort_keys
 from docinspect.engine.lettrines.styles.suggestions import Suggestions, suggest
 from docinspect.engine.workers import Job
 from docinspect.gui.lettrines.model.arrangement import Arrangement
-from docinspect.gui.lettrines.model.query import QueryImage
-from docinspect.gui.lettrines.model.request import Request
-
-MOST_RESULTS = 1_000
+from docinspect.gui.lettrines.model.request import BLOCKS, Request
+from docinspect.gui.lettrines.model.views import VIEWS, Contents, Question
 
 
 @dataclass(frozen=True)
-class CollectionViewState:
-    request: Request
+class Overview:
+    """What holds of a catalogue, whatever is asked of it."""
+
     catalogue: Catalogue
     suggestions: Suggestions
+    is_unconfirmed: np.ndarray
+    """Which rows have a style, a letter or a box that is only suggested."""
     styles: list[str]
+    sort_keys: dict[str, str]
     unfiltered: Filtered
     """The counts with no filter, which say what the sidebar lists."""
-    filtered: Filtered
-    arrangement: Arrangement
-    results: Results | None
-    asked: dict[QueryImage, int]
-    """The row of each wanted example that is itself in the collection."""
+    blocks: Blocks
+    block_names: Column
+    records_are_current: bool
+    """Whether blocks and alphabets have been sought among all of the lettrines."""
 
-    def relation(self, row: int) -> Relation | None:
-        """Return a row's relation to the query: as recorded, or else as the ranking verified."""
-        pairs = ((min(row, other), max(row, other)) for other in self.asked.values())
-        recorded = next(filter(None, map(self.catalogue.pairs.get, pairs)), None)
-        is_verified = self.results is not None and row in (self.results.scores.alignments or ())
-        return recorded or (Relation.SAME if is_verified else None)
+
+@dataclass(frozen=True)
+class CollectionViewState(Overview):
+    request: Request
+    filtered: Filtered
+    contents: Contents
+    near_misses: list[NearMiss]
+
+    @property
+    def arrangement(self) -> Arrangement:
+        return self.contents.arrangement
+
+    @property
+    def results(self) -> Results | None:
+        return self.contents.results
 
 
 def build_view_state(
@@ -47,63 +66,55 @@ def build_view_state(
 ) -> CollectionViewState:
     """Answer a request. Whatever still holds of the `last` answer is used again."""
     catalogue = collection.catalogue
-    suggestions = suggest(catalogue)
     same = last if last and last.catalogue is catalogue else None
-    unfiltered = same.unfiltered if same else narrow(catalogue, suggestions, Filter())
+    overview = same or _overview(catalogue)
     if same and same.request.filter == request.filter:
         filtered = same.filtered
+    elif request.filter:
+        filtered = narrow(catalogue, overview.suggestions, request.filter)
     else:
-        filtered = narrow(catalogue, suggestions, request.filter) if request.filter else unfiltered
+        filtered = overview.unfiltered
     job.check()
-    results = None
-    if request.is_search:
-        results = _search(collection, catalogue, request, filtered.passing, last, job)
-        arrangement = Arrangement.of([("", results.rows)])
-    else:
-        groups = ORDERS[request.order].arrange(catalogue, suggestions, filtered.passing)
-        arrangement = Arrangement.of((group.title, group.rows) for group in groups)
-    is_same_query = same and same.request.query == request.query
+    passing = filtered.passing
+    known = last.results if last and _is_same_search(last, request, catalogue, passing) else None
+    question = Question(collection, catalogue, overview.suggestions, passing, request, known, job)
+    misses = near_misses(catalogue) if request.view == BLOCKS else []
     return CollectionViewState(
-        request,
-        catalogue,
-        suggestions,
-        known_styles(catalogue),
-        unfiltered,
-        filtered,
-        arrangement,
-        results,
-        same.asked if same and is_same_query else _rows_of_examples(catalogue, request),
+        **{name: getattr(overview, name) for name in Overview.__dataclass_fields__},
+        request=request,
+        filtered=filtered,
+        contents=VIEWS[request.view].contents(question),
+        near_misses=[each for each in misses if passing[each.first] or passing[each.second]],
     )
 
 
-def _rows_of_examples(catalogue: Catalogue, request: Request) -> dict[QueryImage, int]:
-    rows = {each: each.row_in(catalogue) for each in request.query.like}
-    return {each: row for each, row in rows.items() if row is not None}
+def _overview(catalogue: Catalogue) -> Overview:
+    suggestions = suggest(catalogue)
+    return Overview(
+        catalogue,
+        suggestions,
+        _unconfirmed(catalogue, suggestions),
+        known_styles(catalogue),
+        sort_keys(catalogue),
+        narrow(catalogue, suggestions, Filter()),
+        blocks_of(catalogue),
+        block_names(catalogue),
+        blocks_are_current(catalogue) and alphabets_are_current(catalogue),
+    )
 
 
-def _search(
-    collection: Collection,
-    catalogue: Catalogue,
-    request: Request,
-    among: np.ndarray,
-    last: CollectionViewState | None,
-    job: Job,
-) -> Results:
-    if request.cut is not None:
-        catalogue = replace(catalogue, settings=replace(catalogue.settings, cut=request.cut))
-    if last and last.results is not None:  # labelling a result should not cost a new search
-        ranked = last.results.catalogue
-        then = last.request.query, last.request.ranking, ranked.sources, ranked.settings
-        now = request.query, request.ranking, catalogue.sources, catalogue.settings
-        if then == now and np.array_equal(last.filtered.passing, among):
-            return last.results
-    return search(
-        collection,
-        *(each.lettrine for each in request.query.like),
-        unlike=[each.lettrine for each in request.query.unlike],
-        by=request.ranking,
-        top=MOST_RESULTS,
-        among=among,
-        catalogue=catalogue,
-        job=job,
+def _unconfirmed(catalogue: Catalogue, found: Suggestions) -> np.ndarray:
+    style = (found.styles.padded(len(catalogue)) > 0) & ~found.confirmed
+    letter = (found.letters.padded(len(catalogue)) > 0) & ~found.letter_confirmed
+    return style | letter | catalogue.sources.unconfirmed
+
+
+def _is_same_search(
+    last: CollectionViewState, request: Request, catalogue: Catalogue, passing: np.ndarray
+) -> bool:
+    """Labelling a result should not cost a new search."""
+    return (
+        (last.request.query, last.request.ranking) == (request.query, request.ranking)
+        and last.catalogue.vectors is catalogue.vectors
+        and np.array_equal(last.filtered.passing, passing)
     )

@@ -3,12 +3,17 @@
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 
 from docinspect.engine.i18n import N_, percent, tr
 from docinspect.engine.lettrines.blocks.overlay import SIZE_TOLERANCE, Comparison, compare
-from docinspect.engine.lettrines.collection.catalogue import RELATION_TITLES, Pair, Relation
+from docinspect.engine.lettrines.collection.catalogue import (
+    RELATION_TITLES,
+    Pair,
+    Relation,
+    ordered,
+)
 from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.collection.edits import Edit
 from docinspect.engine.lettrines.exchange.captions import caption
@@ -16,7 +21,8 @@ from docinspect.engine.workers import Job
 from docinspect.gui.lettrines.model.document import CollectionDocument
 from docinspect.gui.lettrines.model.query import QueryImage
 from docinspect.gui.widgets.image_view import ImageView, link
-from docinspect.gui.widgets.parts import Label, Line, Switch, column, panel, row
+from docinspect.gui.widgets.number_keys import digit_of
+from docinspect.gui.widgets.parts import Label, Line, Switch, button, column, panel, row
 from docinspect.gui.widgets.picture import Drawable, drawable
 from docinspect.gui.widgets.screens import SubScreen
 
@@ -41,6 +47,8 @@ _RELATIONS = {
 @dataclass(frozen=True)
 class _Compared:
     examples: tuple[QueryImage, ...]
+    rows: tuple[int | None, int]
+    """The first is None for a query from outside the collection."""
     comparison: Comparison
     pictures: tuple[Drawable, ...]
     """The first, the second and the overlay."""
@@ -48,19 +56,20 @@ class _Compared:
 
 
 class CompareScreen(SubScreen):
-    def __init__(
-        self,
-        document: CollectionDocument,
-        collection: Collection,
-        first: QueryImage | int,
-        second: int,
-    ) -> None:
+    offers_wear = True
+    recorded = Signal()
+    wear_asked = Signal(int)
+    """The row of one impression of the block to study."""
+
+    def __init__(self, document: CollectionDocument, collection: Collection, title: str) -> None:
         super().__init__()
         self.mode = _switch(tr("View"), _MODES, "SFO")
         self.relation = _switch(tr("Record as"), _RELATIONS, "0123")
+        self.wear = button(tr("Study the block's wear"), self._ask_for_wear)
+        self.wear.hide()
         self.views = ImageView(tr("First lettrine")), ImageView(tr("Second lettrine"))
         self.summary, self.warning = Label(wrap=True), Label(tone="doubt", bold=True, wrap=True)
-        self._document = document
+        self._document, self._collection = document, collection
         self._compared: _Compared | None = None
         self._captions = Line(), Line()
         self._legend = Label(tone="quiet")
@@ -71,32 +80,40 @@ class CompareScreen(SubScreen):
         self._recording.hide()
         views = row(*self.views)
         words = column(self.summary, self.warning, gap=2)
-        self.lay_out(
-            tr("Compare"),
-            [self._legend, self.mode],
-            views,
-            row(*self._captions),
-            row(words, self._recording, grow=words),
-            grow=views,
-        )
+        self.footer = row(words, self._recording, grow=words)
+        tools = [self._legend, self.mode, self.wear]
+        self.lay_out(title, tools, views, row(*self._captions), self.footer, grow=views)
         link(self.views)
-        for view in self.views:
-            view.show_message(tr("Aligning…"))
         self.mode.chosen.connect(self._show_pictures)
         self.relation.chosen.connect(self._record)
         document.view_changed.connect(self._show_words)
-        document.runner.request_latest(
-            self, partial(_compared, collection, first, second), self._show
-        )
+
+    def show_pair(self, first: QueryImage | int, second: int) -> None:
+        self._compared = None
+        self._recording.setEnabled(False)  # no answer may go to a pair that is not yet seen
+        for view in self.views:
+            view.show_message(tr("Aligning…"))
+        work = partial(_compared, self._collection, first, second)
+        self._document.runner.request_latest(self, work, self._show)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """On a French keyboard the digits need Shift, so their shortcuts alone would not do."""
+        digit, buttons = digit_of(event), list(self.relation.buttons.values())
+        if digit is not None and digit < len(buttons) and self._pair:
+            buttons[digit].click()
+        else:
+            super().keyPressEvent(event)
 
     @property
     def _pair(self) -> Pair | None:
-        rows = (
-            sorted({each.row for each in self._compared.examples if each.row is not None})
-            if self._compared
-            else []
-        )
-        return (rows[0], rows[1]) if len(rows) == 2 else None
+        if self._compared is None:
+            return None
+        first, second = self._compared.rows
+        return None if first is None or first == second else ordered(first, second)
+
+    def _ask_for_wear(self) -> None:
+        if pair := self._pair:
+            self.wear_asked.emit(pair[0])
 
     def _show(self, compared: _Compared) -> None:
         self._compared = compared
@@ -132,15 +149,12 @@ class CompareScreen(SubScreen):
     def _show_words(self) -> None:
         if self._compared is None or self._document.view is None:
             return
-        catalogue, comparison, examples = (
-            self._document.view.catalogue,
-            self._compared.comparison,
-            self._compared.examples,
-        )
-        for line, each in zip(self._captions, examples, strict=True):
-            line.setText(
-                each.name if each.row is None else " · ".join(caption(catalogue, each.row))
-            )
+        view, comparison, rows = self._document.view, self._compared.comparison, self._compared.rows
+        catalogue = view.catalogue
+        for line, each, held in zip(self._captions, self._compared.examples, rows, strict=True):
+            line.setText(each.name if held is None else " · ".join(caption(catalogue, held)))
+        numbers = set(view.blocks.numbers[list(self._pair or ())].tolist())
+        self.wear.setVisible(len(numbers) == 1 and self.offers_wear)
         if comparison.same_block:
             summary = tr("Aligned. The fine lines coincide, as those of one block do.")
         elif comparison.aligned:
@@ -157,8 +171,9 @@ class CompareScreen(SubScreen):
         self.summary.setText(summary + reduced)
         relation = self._pair and catalogue.pairs.get(self._pair)
         self._recording.setVisible(self._pair is not None)
+        self._recording.setEnabled(True)
         self.relation.set_key(relation or _UNDECIDED)
-        dpis = [None if each.row is None else catalogue.dpi(each.row) for each in examples]
+        dpis = [None if each is None else catalogue.dpi(each) for each in rows]
         difference = comparison.size_difference(*dpis) if self._compared.is_full else None
         is_same = relation == Relation.SAME or (comparison.same_block and not relation)
         self.warning.setText(
@@ -171,11 +186,10 @@ class CompareScreen(SubScreen):
         self.warning.setVisible(is_same and difference is not None and difference > SIZE_TOLERANCE)
 
     def _record(self, key: str) -> None:
-        if pair := self._pair:
-            self._document.edit(
-                tr("Record a pair"),
-                lambda _: Edit(pairs={pair: None if key == _UNDECIDED else Relation(key)}),
-            )
+        if (pair := self._pair) and self._compared:
+            edit = Edit(pairs={pair: None if key == _UNDECIDED else Relation(key)})
+            self._document.edit(tr("Record a pair"), lambda _: edit, self._compared.rows[1])
+            self.recorded.emit()
 
 
 def _switch(name: str, choices: dict[str, tuple[str, str]], keys: str) -> Switch:
@@ -196,7 +210,8 @@ def _compared(collection: Collection, first: QueryImage | int, second: int, job:
         each if isinstance(each, QueryImage) else QueryImage.of_row(collection, each)
         for each in (first, second)
     )
-    (a, a_is_full), (b, b_is_full) = (each.pixels(collection) for each in examples)
+    (a, a_is_full), (b, b_is_full) = (each.example.pixels(collection) for each in examples)
     comparison = compare(a, b)
     pictures = tuple(map(drawable, (comparison.first, comparison.second, comparison.overlay)))
-    return _Compared(examples, comparison, pictures, a_is_full and b_is_full)
+    first_row = examples[0].example.row_in(collection.catalogue)
+    return _Compared(examples, (first_row, second), comparison, pictures, a_is_full and b_is_full)
