@@ -19,13 +19,14 @@ _FACING_SHARE = 0.25  # of the page's text: more than this beside its outline is
 _SLIVER = 0.3  # of the width of the page's text: less, cut by the frame, is a facing page's edge
 _TEXT_MARGIN = 2 * CELL  # the least paper that is kept around text
 _OUTLINE_ERROR = 2.5 * CELL  # paper that goes on no further past a side does not move it
+_SURE_PAPER = 0.8
 _SIDE_POINTS = 15
 _OUTWARD = np.array([[-1], [1]])  # added to a box, this widens it
 
 
 @dataclass(frozen=True)
 class Contents:
-    """The text in a photo, as the (x, y) of its cells."""
+    """What a photo shows, as the (x, y) of its cells."""
 
     own: np.ndarray
     """On the page itself, with any flap that its outline missed."""
@@ -33,6 +34,8 @@ class Contents:
     """On a second sheet."""
     slivers: np.ndarray
     """On the edge of a facing page. This alone is left out."""
+    paper: np.ndarray
+    """The cells of the page's own sheet, with or without text."""
 
     @property
     def kept(self) -> np.ndarray:
@@ -74,8 +77,9 @@ def sort_text(whole: Sighting, outline: Outline, plane: np.ndarray) -> Contents:
     main_sheet = np.bincount(sheets[(blocks > 0) & is_inside], minlength=1).argmax()
     is_apart = (sheets != main_sheet) & (text_on_sheet[sheets] >= _SHEET_CELLS)
     is_own = np.isin(blocks, blocks[is_inside & ~is_apart]) & (blocks > 0)
+    paper = whole.places[(sheets == main_sheet) & (whole.lines.paper > _SURE_PAPER)]
     if not is_own.any():
-        return Contents(whole.places[blocks > 0], np.empty((0, 2)), np.empty((0, 2)))
+        return Contents(whole.places[blocks > 0], paper[:0], paper[:0], paper)
 
     x = project(np.linalg.inv(plane), whole.places)[..., 0]
     left, right = x[is_own].min(), x[is_own].max()
@@ -91,7 +95,7 @@ def sort_text(whole: Sighting, outline: Outline, plane: np.ndarray) -> Contents:
             is_other |= is_beside
     is_other &= ~is_sliver
     is_own |= is_rest & (sheets == main_sheet) & ~is_other & ~is_sliver
-    return Contents(*(whole.places[cells] for cells in (is_own, is_other, is_sliver)))
+    return Contents(*(whole.places[cells] for cells in (is_own, is_other, is_sliver)), paper)
 
 
 def outline_box(flat: View, outline: Outline) -> np.ndarray:
@@ -105,7 +109,7 @@ def page_box(flat: View, near: Sighting, outline: Outline, contents: Contents) -
     cells = flat.from_photo(near.places)
     if outline.found and not len(contents.other):
         box = outline_box(flat, outline)
-        paper = _paper_box(cells, near.lines.paper > 0.8, box)
+        paper = _paper_box(cells, near.lines.paper > _SURE_PAPER, box)
         is_missed = (paper - box) * _OUTWARD > _OUTLINE_ERROR
         if len(contents.slivers):
             is_missed[:, 0] = False

@@ -30,10 +30,10 @@ class PageGeometry:
     """The usual em in pixels of the photo, or None where no text was seen."""
     scale: float = 1
     """Pixels of the prepared page for each pixel of the photo."""
-    relief: float = 0
-    """How far the lines were from level once the perspective was undone, in degrees."""
+    is_scan: bool = False
+    """Whether the page is the whole photo, which was straight already."""
     bending: float = 0
-    """How far the lines of the prepared page still are from level, in degrees."""
+    """How far the lines were from level at the last look, in degrees."""
     other_text: tuple[int, int, int, int] | None = None
     """The x, y, width and height in the photo of text on a second sheet. The page includes it."""
 

@@ -17,7 +17,7 @@ STRIDE = 32
 
 _SURE_TEXT = 0.7
 _FEWEST_CELLS = 6  # of sure text: about two words
-_LOG_LEVELS = np.log(np.arange(6, 262, dtype=np.float32))
+LOG_LEVELS = np.log(np.arange(6, 262, dtype=np.float32))
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def find_lines(small: Grey) -> LineMap:
 
 def network_input(small: Grey) -> np.ndarray:
     """Two planes that exposure does not change: fine detail, and brightness against the paper's."""
-    level = cv2.LUT(small, _LOG_LEVELS)
+    level = cv2.LUT(small, LOG_LEVELS)
     around = cv2.blur(level, (9, 9))
     detail = level - around
     paper = np.quantile(around[::CELL, ::CELL], 0.8)

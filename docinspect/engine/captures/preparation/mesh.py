@@ -62,11 +62,18 @@ def fit_mesh(lines: LineMap) -> Mesh:
     return Mesh(np.dstack([across, down]) * SPACING)
 
 
-def unevenness(lines: LineMap) -> float:
-    """How far the lines of text are from level: the root of the mean square, in degrees."""
-    weights = _level_weights(lines, lines.line_angle, lines.line_error) ** 0.5 * lines.is_text
-    return float(
-        np.degrees(np.sqrt((weights * lines.line_angle**2).sum() / (weights.sum() + 1e-9)))
+def unevenness(lines: LineMap) -> tuple[float, float]:
+    """How far the lines of text are from level, and their margins from upright.
+
+    Each is the root of the mean square, in degrees.
+    """
+
+    def spread(angles: np.ndarray, errors: np.ndarray) -> float:
+        weights = _level_weights(lines, angles, errors) ** 0.5 * lines.is_text
+        return float(np.degrees(np.sqrt((weights * angles**2).sum() / (weights.sum() + 1e-9))))
+
+    return spread(lines.line_angle, lines.line_error), spread(
+        lines.margin_angle, lines.margin_error
     )
 
 

@@ -1,6 +1,5 @@
 """Making the prepared page, or parts of it, from a photo and its geometry."""
 
-from collections.abc import Callable
 from enum import StrEnum
 
 import cv2
@@ -11,7 +10,7 @@ from docinspect.engine.captures.preparation import lighting
 from docinspect.engine.captures.preparation.geometry import PageGeometry
 from docinspect.engine.captures.preparation.pyramid import Pyramid
 from docinspect.engine.i18n import N_
-from docinspect.engine.io.images import Pixels, to_grey
+from docinspect.engine.io.images import Pixels
 
 
 class Look(StrEnum):
@@ -30,12 +29,6 @@ LOOK_TITLES = {
     Look.PHOTO: N_("As photographed"),
 }
 
-_TONINGS: dict[Look, Callable[[Pixels, float], Pixels]] = {
-    Look.CLEAN: lighting.clean,
-    Look.GREY: lambda page, em: to_grey(lighting.clean(page, em)),
-    Look.BLACK_WHITE: lambda page, em: lighting.black_white(to_grey(lighting.clean(page, em)), em),
-    Look.PHOTO: lambda page, em: page,
-}
 _EMS_DOWN_A_PAGE = 70  # assumed where no text was seen
 
 
@@ -51,7 +44,11 @@ def prepare_page(
     em = max(page.shape) / _EMS_DOWN_A_PAGE
     if geometry.type_size:
         em = geometry.type_size * geometry.scale * max(page.shape[:2]) / max(geometry.size)
-    page = _TONINGS[look](page, em)
+    if look != Look.PHOTO:
+        has_desk = not geometry.is_scan
+        page = lighting.clean(page, em, in_colour=look == Look.CLEAN, has_desk=has_desk)
+    if look == Look.BLACK_WHITE:
+        page = lighting.black_white(page, em)
     _blank_beyond_photo(page, geometry)
     return page
 

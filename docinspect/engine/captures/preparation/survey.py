@@ -12,7 +12,12 @@ import numpy as np
 from docinspect.engine.captures.page.outline import Outline, whole_frame
 from docinspect.engine.captures.preparation import extent
 from docinspect.engine.captures.preparation.extent import Contents, box_of
-from docinspect.engine.captures.preparation.geometry import PageGeometry, even_grid, pack_mesh
+from docinspect.engine.captures.preparation.geometry import (
+    PageGeometry,
+    even_grid,
+    pack_mesh,
+    whole_photo,
+)
 from docinspect.engine.captures.preparation.mesh import SPACING, angle_weights, fit_mesh, unevenness
 from docinspect.engine.captures.preparation.perspective import (
     Directions,
@@ -30,15 +35,19 @@ _NEAR_EM = 7  # pixels: the type size at which the line finder is most precise
 _LONGEST_LOOK = 1600
 _NEAR_MARGIN = 0.05  # of the page: what a later look shows around it
 
-_FLAT = 0.6  # degrees of unevenness: below this, a mesh would only follow the finder's errors
-_MUCH_BENT = 1.5  # degrees of unevenness that are worth a third look
-_SQUARE = np.radians(0.35)  # lines this near the frame's axes are those of a straight scan
+_FLAT = 0.45, 0.8  # degrees of lines and margins: below these, a mesh would only follow noise
+_MUCH_BENT = 2  # degrees of unevenness that are worth a third look
+_SCAN_SHARE = 0.8  # of the frame: paper that covers more may be a scan
+_SCAN_SLACK = 0.022  # radians: how far from the frame's axes a scan may seem at the first look
+_STRAIGHT = 0.6, 1.2  # degrees: lines and margins this near the axes are those of a straight scan
 _OUTLINE_SLACK = 0.006  # radians: how much worse than the best plane the outline's may fit
 
 _OCR_EMS = 28, 44  # pixels: smaller type is enlarged to the first, and larger reduced to the last
 _MOST_ENLARGEMENT = 4
 _MOST_PIXELS = 16e6  # that enlarging may give a page
+_LEAST_SIDE = 1600  # pixels: no page is reduced further, so that fine print and pictures survive
 _PLANE_NODES = 17
+_QUARTER_TURN = square_plane(np.zeros(2), np.pi / 2)
 
 
 def find_geometry(
@@ -50,40 +59,37 @@ def find_geometry(
     """
     scale = _look_scale(np.array(photo.size), 1, (0, _FIRST_AREA))
     whole = sight(photo, view_of(np.eye(3), (0, 0), photo.size, scale))
-    if is_set_by_hand:
+    is_fixed = is_set_by_hand and outline.found
+    if is_fixed:
         whole = whole.only(extent.is_within(outline, whole.places))
-    plane = _choose_plane(whole, outline, photo.size, is_set_by_hand)
+    may_be_scan = not is_fixed and _may_be_scan(whole)
+    plane = _choose_plane(whole, outline, photo.size, is_fixed, may_be_scan)
     contents = extent.sort_text(whole, outline, plane)
     if is_set_by_hand:
         contents = replace(contents, own=contents.kept, other=contents.other[:0])
-    elif len(contents.other):  # two sheets share no perspective
+    elif len(contents.other) and not may_be_scan:  # two sheets share no perspective
         plane = square_plane(contents.kept.mean(axis=0), _directions(whole)[0].mean_angle())
-    near = sight(photo, _near_view(whole, plane, outline, contents))
+    shown = whole_frame(photo.size) if may_be_scan else outline
+    near = sight(photo, _near_view(whole, plane, shown, contents))
     if near.lines.has_text and near.lines.runs_sideways():
-        plane = plane @ square_plane(np.zeros(2), np.pi / 2)
-        near = sight(photo, _near_view(whole, plane, outline, contents))
+        plane = plane @ _QUARTER_TURN
+        near = sight(photo, _near_view(whole, plane, shown, contents))
     if not near.lines.has_text:
         return _without_text(photo.size, outline)
 
-    relief = unevenness(near.lines)
-    flat, near, bending = _flattened(photo, near)
-    if is_set_by_hand:
-        box = extent.outline_box(flat, outline)
+    type_size = near.lines.usual_type_size() / near.view.scale
+    if may_be_scan and np.less(unevenness(near.lines), _STRAIGHT).all():
+        level = _as_scanned(photo.size, type_size)
     else:
-        box = extent.page_box(flat, near, outline, contents)
-    type_size = near.lines.usual_type_size() / flat.scale
-    if not is_set_by_hand and _is_straight_scan(near, flat, box, photo.size):
-        flat, box = View(np.eye(3), photo.size, 1), np.array([(0, 0), photo.size])
-        geometry = _geometry(photo.size, flat, box, type_size)
-    else:
-        box = box.clip(*box_of(flat.from_photo(_frame_points(photo.size))))
-        geometry = _geometry(photo.size, flat, box, type_size)
-    return replace(
-        geometry,
-        relief=round(relief, 2),
-        bending=round(bending, 2),
-        other_text=_rectangle(contents.other),
-    )
+        flat, near = _flattened(photo, near)
+        if is_set_by_hand:
+            box = box_of(flat.from_photo(extent.border_of(outline).reshape(-1, 2)))
+        else:
+            box = extent.page_box(flat, near, outline, contents)
+            box = box.clip(*box_of(flat.from_photo(_frame_points(photo.size))))
+        level = _geometry(photo.size, flat, box, type_size)
+    bending = round(unevenness(near.lines)[0], 2)
+    return replace(level, bending=bending, other_text=_rectangle(contents.other))
 
 
 def _look_scale(size: np.ndarray, wanted: float, areas: tuple[int, int]) -> float:
@@ -106,22 +112,36 @@ def _directions(whole: Sighting) -> tuple[Directions, Directions]:
     )
 
 
+def _may_be_scan(whole: Sighting) -> bool:
+    """Whether paper fills the frame, and its lines seem to run along the frame's edges."""
+    if (
+        not whole.lines.has_text
+        or whole.lines.paper[~whole.is_at_frame].sum() < _SCAN_SHARE * (~whole.is_at_frame).sum()
+    ):
+        return False
+    lines, _ = _directions(whole)
+    return min(lines.mean_error(axis) for axis in np.eye(3)[:2]) < _SCAN_SLACK
+
+
 def _choose_plane(
-    whole: Sighting, outline: Outline, size: tuple[int, int], is_set_by_hand: bool
+    whole: Sighting, outline: Outline, size: tuple[int, int], is_fixed: bool, may_be_scan: bool
 ) -> np.ndarray:
     """The outline's plane, unless the text shows that to be wrong. Its x runs along the lines."""
-    outlined = plane_of_corners(np.array(outline.corners), size)
+    corners = whole_frame(size).corners if may_be_scan else outline.corners
+    outlined = plane_of_corners(np.array(corners), size)
     if not whole.lines.has_text:
         return outlined
     lines, margins = _directions(whole)
     if lines.mean_error(outlined[:, 1]) < lines.mean_error(outlined[:, 0]):
-        outlined = outlined @ square_plane(np.zeros(2), np.pi / 2)
+        outlined = outlined @ _QUARTER_TURN
+    if is_fixed or may_be_scan:
+        return outlined
 
     def error(plane: np.ndarray) -> float:
         return lines.mean_error(plane[:, 0]) + margins.mean_error(plane[:, 1]) / 2
 
     fitted = plane_of_text(lines, margins, size)
-    is_right = is_set_by_hand or error(outlined) < 1.2 * error(fitted) + _OUTLINE_SLACK
+    is_right = error(outlined) < 1.2 * error(fitted) + _OUTLINE_SLACK
     return outlined if is_right else fitted
 
 
@@ -131,7 +151,7 @@ def _frame_points(size: tuple[int, int]) -> np.ndarray:
 
 def _near_view(whole: Sighting, plane: np.ndarray, outline: Outline, contents: Contents) -> View:
     """A view square-on to the page, with a margin, at the scale that suits its type."""
-    points = np.concatenate([outline.corners, contents.kept])
+    points = np.concatenate([outline.corners, contents.kept, contents.paper])
     first, last = box_of(project(np.linalg.inv(plane), points))
     margin = _NEAR_MARGIN * (last - first) + 1
     wanted = np.inf
@@ -141,28 +161,24 @@ def _near_view(whole: Sighting, plane: np.ndarray, outline: Outline, contents: C
     return view_of(plane, first - margin, last + margin, min(scale, 1.5))
 
 
-def _flattened(photo: Pyramid, near: Sighting) -> tuple[View, Sighting, float]:
-    """The flat view, the last sighting, and the degrees of unevenness that are left."""
-    relief = unevenness(near.lines)
-    if relief < _FLAT:
-        return near.view, near, relief
+def _flattened(photo: Pyramid, near: Sighting) -> tuple[View, Sighting]:
+    """The view in which the page is flat, and the last sighting that was made to find it."""
+    of_lines, of_margins = unevenness(near.lines)
+    if of_lines < _FLAT[0] and of_margins < _FLAT[1]:
+        return near.view, near
     flat = near.view.corrected(fit_mesh(near.lines))
-    if relief < _MUCH_BENT:
-        return flat, near, relief / 2
+    if of_lines < _MUCH_BENT:
+        return flat, near
     again = sight(photo, flat)
     if not again.lines.has_text:
-        return flat, near, relief
-    return flat.corrected(fit_mesh(again.lines)), again, unevenness(again.lines)
+        return flat, near
+    return flat.corrected(fit_mesh(again.lines)), again
 
 
-def _is_straight_scan(near: Sighting, flat: View, box: np.ndarray, size: tuple[int, int]) -> bool:
-    """Whether the page fills the frame, and its lines already run along the frame's edges."""
-    if flat.meshes:
-        return False
-    corners = flat.to_photo(even_grid(*box, (2, 2)))
-    across, down = (corners[:, 1] - corners[:, 0]).T
-    is_square = np.abs(np.sin(2 * np.arctan2(down, across))).max() < 2 * _SQUARE
-    return bool(is_square and np.ptp(corners, axis=(0, 1)).prod() > 0.75 * np.prod(size))
+def _as_scanned(size: tuple[int, int], type_size: float) -> PageGeometry:
+    scale = _ocr_scale(np.array(size), type_size)
+    scaled = max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+    return replace(whole_photo(size), size=scaled, type_size=type_size, scale=scale, is_scan=True)
 
 
 def _without_text(size: tuple[int, int], outline: Outline) -> PageGeometry:
@@ -177,15 +193,19 @@ def _geometry(
     """The geometry of a box in a flat view, at a scale that suits OCR."""
     first, last = box
     size = np.maximum(1, (last - first) / flat.scale)
-    scale = 1.0
-    if type_size:
-        most = np.clip(np.sqrt(_MOST_PIXELS / size.prod()), 1, _MOST_ENLARGEMENT)
-        scale = float(min(most, np.clip(type_size, *_OCR_EMS) / type_size))
+    scale = _ocr_scale(size, type_size) if type_size else 1
     counts = np.ceil((last - first) / SPACING).astype(int) + 1 if flat.meshes else _PLANE_NODES
     nodes = flat.to_photo(even_grid(first, last, np.broadcast_to(counts, 2)))
     width, height = (size * scale).round().clip(1).astype(int).tolist()
     mesh = pack_mesh(nodes, photo_size)
     return PageGeometry(photo_size, (width, height), mesh, type_size=type_size, scale=scale)
+
+
+def _ocr_scale(size: np.ndarray, type_size: float) -> float:
+    """By how much to enlarge a page of this width and height, so that its type suits OCR."""
+    most = np.clip(np.sqrt(_MOST_PIXELS / size.prod()), 1, _MOST_ENLARGEMENT)
+    least = min(1, _LEAST_SIDE / size.max())
+    return float(np.clip(np.clip(type_size, *_OCR_EMS) / type_size, least, most))
 
 
 def _rectangle(points: np.ndarray) -> tuple[int, int, int, int] | None:
