@@ -120,7 +120,7 @@ class CapturesTab(Tab):
             tr("&View"): [
                 *self.views.menu_entries,
                 None,
-                *(filters.start_search, self.sorts, *filters.entries),
+                *(*filters.case_steps, filters.start_search, self.sorts, *filters.entries),
                 None,
                 *(self.next_stage, self.viewer.heat, self.panel.bars.unfold),
             ],
@@ -201,15 +201,8 @@ class CapturesTab(Tab):
             (can_edit, self.decision_actions.actions),
             (has_current, [self.next, self.previous]),
             (has_current and self.views.key == "list", [self.next_stage, self.viewer.heat]),
-            (
-                view,
-                [
-                    *self.views.menu_entries,
-                    filters.start_search,
-                    filters.clear,
-                    self.panel.bars.unfold,
-                ],
-            ),
+            (view, [*self.views.menu_entries, self.panel.bars.unfold]),
+            (view, [*filters.case_steps, filters.start_search, filters.clear]),
             (view and view.photos, self.export_actions.actions),
         )
         self.decision_actions.reason.setEnabled(can_edit)

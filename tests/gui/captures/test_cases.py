@@ -45,8 +45,7 @@ def case_list(user):
 
 
 def show_case(user, row):
-    user.captures.overview.filters.case.activated.emit(row)
-    user.wait()
+    user.press(*["Ctrl+Down"] * row)
 
 
 def send_retake(user, shots, inbox):
@@ -56,7 +55,7 @@ def send_retake(user, shots, inbox):
 @pytest.mark.xfail(reason="repeats are not matched yet")
 def test_two_senders_end_with_one_pdf_each_and_notes_of_their_own(user, shots, inbox, tmp_path):
     assert case_list(user) == [
-        "All 2 cases",
+        "All cases — 0 of 2 complete",
         "alice — Waiting for 1 retake",
         "bob — Waiting for 1 retake",
     ]

@@ -212,7 +212,7 @@ def test_number_keys_reject_for_a_defect_or_for_a_reason_typed_before(clerk):
     clerk.type("wrong form 2")
     clerk.press("Return")
     assert {offers[0].reason, offers[1].reason} == {"Out of focus", "wrong form 2"}
-    clerk.press("6")
+    clerk.press("9")
     assert cells(clerk, "decision")[2] == ""
     digit = 1 + (offers[1].reason == "wrong form 2")
     code = NUMBER_ROW[digit]
@@ -317,6 +317,14 @@ def test_a_missing_photo_says_so_and_keeps_its_decision(clerk, photos):
         "Rejected",
     )
     assert clerk.captures.viewer.photo.image is None
+
+
+def test_a_photo_replaced_meanwhile_is_never_shown_under_the_old_verdict(clerk, photos):
+    clerk.press("End", "A", "F7")
+    write_image(photos / "sharp.jpg", photo_of(printed_page(5), Shot(defocus=8)), "JPEG")
+    clerk.press("End", "F6")
+    rows = zip(*(column(clerk, each) for each in ("name", "verdict", "decision")), strict=True)
+    assert [row for row in rows if row[0] == "sharp.jpg"] == [("sharp.jpg", "Retake", "")]
 
 
 def test_files_of_other_kinds_are_counted(user, photos):

@@ -35,7 +35,7 @@ def note_text(results: Iterable[CaptureResult], case: str, language: str = "") -
 
     `language` is a key of `i18n.LANGUAGES`, or empty for the program's.
     """
-    retakes = _retakes_of(results, case)
+    retakes = retakes_of(results, case)
     if not retakes:
         return ""
     with speaking(language):
@@ -54,8 +54,8 @@ def write_note(
     job: Job | None = None,
 ) -> None:
     """Write the note as one HTML file, with each photo's faults marked on a thumbnail."""
-    retakes = _retakes_of(results, case)
-    thumbnails = parallel_map(_marked_thumbnail, retakes, job)
+    retakes = retakes_of(results, case)
+    thumbnails = parallel_map(marked_thumbnail, retakes, job)
     with speaking(note_language):
         write_html(
             path,
@@ -72,7 +72,7 @@ def write_note(
         )
 
 
-def _retakes_of(results: Iterable[CaptureResult], case: str) -> Sequence[CaptureResult]:
+def retakes_of(results: Iterable[CaptureResult], case: str) -> Sequence[CaptureResult]:
     return [result for result in results if result.capture.case == case and result.needs_retake]
 
 
@@ -112,7 +112,7 @@ def _defect_named(reason: str) -> str | None:
     return None
 
 
-def _marked_thumbnail(result: CaptureResult) -> bytes:
+def marked_thumbnail(result: CaptureResult) -> bytes:
     """Empty if the file no longer holds this photo: it may hold another sender's."""
     capture = result.capture
     if capture.error or not capture.geometry:

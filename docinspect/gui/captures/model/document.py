@@ -47,6 +47,7 @@ class BatchDocument(Document[Batch, Request, BatchViewState]):
         self._last_view: BatchViewState | None = None
         self._scored_for: object = None
         self._awaited: int | None = None
+        self._rechecking: Job | None = None
         self._has_user_selected = False
         self._being_decided: Counter[int] = Counter()  # keys are pressed faster than a disk saves
         self.view_changed.connect(self._follow_view)  # first, so that widgets see the new selection
@@ -73,13 +74,20 @@ class BatchDocument(Document[Batch, Request, BatchViewState]):
 
     def start(self) -> None:
         self.request, self.view, self.selection = Request(), None, Selection()
-        self._last_view = self._scored_for = self._awaited = None
+        self._last_view = self._scored_for = self._awaited = self._rechecking = None
         self._has_user_selected = False
         if batch := self.file:
             self.thumbnails.read_from(lambda keys: [batch.file.thumbnail(key) for key in keys])
         self.scorer.follow(self.settings)
         self.change_request()
-        self.run(tr("Checking the files"), Batch.recheck, lambda _: self.scorer.score())
+        self.recheck()
+
+    def recheck(self) -> None:
+        """Notice the files that were moved or replaced, and then score whatever waits."""
+        if not self.is_running(self._rechecking):
+            self._rechecking = self.run(
+                tr("Checking the files"), Batch.recheck, lambda _: self.scorer.score()
+            )
 
     def viewer(self, batch: Batch) -> Callable[[Job], BatchViewState]:
         return partial(build_view_state, batch, self.request, self.view)

@@ -8,8 +8,9 @@ from docinspect.engine.captures.assessment.capture import Capture
 from docinspect.engine.captures.page.segmentation import segment
 from docinspect.engine.captures.preparation.geometry import PageGeometry
 from docinspect.engine.captures.preparation.render import Look, prepare_page
-from docinspect.engine.i18n import N_
-from docinspect.engine.io.files import Stamp
+from docinspect.engine.errors import FileError, as_file_error
+from docinspect.engine.i18n import N_, tr
+from docinspect.engine.io.files import Stamp, stamp_of
 from docinspect.engine.io.page_ref import PageRef
 from docinspect.gui.task_runner import TaskRunner
 from docinspect.gui.widgets.picture import LONGEST, Drawable, drawable
@@ -60,6 +61,11 @@ class Preview:
         return cls(capture.source, capture.stamp, Stage.PHOTO if stage == Stage.PAGE else stage)
 
     def load(self, longest: int = LONGEST) -> Drawable:
+        """A file that has changed is refused: its picture may not be the one that was judged."""
+        with as_file_error(self.source.path):
+            if stamp_of(self.source.path) != self.stamp:
+                cause = tr("the file has changed since it was scored")
+                raise FileError(self.source.path, cause, tr("Drop it here again."))
         if self.stage in (Stage.MEDIAN, Stage.MASK):
             picture = self.source.read(grey=True)
             return drawable(getattr(segment(picture.pixels), self.stage), picture.size)

@@ -10,6 +10,7 @@ from docinspect.engine.i18n import tr
 MOST_OFFERED = 6
 
 _MOST_DEFECTS = 3  # the other keys are kept for the clerk's own reasons
+_USUAL_DEFECTS = ("out-of-focus", "text-cut-off", "covered", "glare", "too-dark", "crumpled")
 
 
 def reasons_given(results: Iterable[CaptureResult]) -> list[str]:
@@ -22,6 +23,7 @@ def reasons_given(results: Iterable[CaptureResult]) -> list[str]:
 
 
 def reasons_offered(result: CaptureResult, given: Sequence[str]) -> list[str]:
-    """This photo's own defects, and then the reasons that were given before."""
+    """This photo's own defects, then the reasons that were given before, then the usual defects."""
     defects = [tr(DEFECTS[code].name) for code in result.defects[:_MOST_DEFECTS]]
-    return list(dict.fromkeys([*defects, *given]))[:MOST_OFFERED]
+    usual = [tr(DEFECTS[code].name) for code in _USUAL_DEFECTS]
+    return list(dict.fromkeys([*defects, *given, *usual]))[:MOST_OFFERED]

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractListModel, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QListView, QWidget
 
 from docinspect.engine.captures.assessment.cases import CaseState, case_title
-from docinspect.engine.i18n import tr, tr_count
+from docinspect.engine.i18n import number, tr
 from docinspect.gui import theme
 from docinspect.gui.captures.views.marks import case_mark
 from docinspect.gui.widgets.listing import TOP, Index
@@ -34,7 +34,10 @@ class _Cases(QAbstractListModel):
         if role != Qt.ItemDataRole.DisplayRole:
             return None
         if name is None:
-            return tr_count("{n} case", "All {n} cases", len(self.states))
+            complete = number(sum(state.is_complete for state in self.states.values()))
+            return tr(
+                "All cases — {n} of {total} complete", n=complete, total=number(len(self.states))
+            )
         return f"{case_title(name)} — {state.title}" if state else case_title(name)
 
 
@@ -67,3 +70,9 @@ class CaseChoice(QComboBox):
                     self._cases.endResetModel()
                 self.setCurrentIndex(names.index(chosen))
         self.update()
+
+    def step(self, rows: int) -> None:
+        """Choose the next case, or the one before. After the last comes "All cases"."""
+        names = self._cases.names
+        self.setCurrentIndex((self.currentIndex() + rows) % len(names))
+        self.chosen.emit(names[self.currentIndex()])

@@ -7,16 +7,33 @@ from functools import partial
 from babel.dates import format_datetime
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QGridLayout, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QLineEdit, QPushButton, QWidget
 
 from docinspect.engine.captures.assessment.results import CaptureResult
 from docinspect.engine.captures.export.reports import decision_title
 from docinspect.engine.i18n import language, tr
 from docinspect.gui import theme
 from docinspect.gui.captures.model.reasons import MOST_OFFERED
-from docinspect.gui.widgets.parts import Line, column, elide_words, row, tool, tooltip
+from docinspect.gui.widgets.parts import Line, column, elide_words, row, tooltip
 
 _BUTTON_HEIGHT = 32  # pixels
+
+
+class _DecisionButton(QPushButton):
+    """Unlike a tool button, it centres its icon and its text."""
+
+    def __init__(self, action: QAction) -> None:
+        super().__init__(action.text())
+        self._action = action
+        self.setMinimumHeight(_BUTTON_HEIGHT)
+        self.setToolTip(action.toolTip())
+        self.clicked.connect(action.trigger)
+        action.changed.connect(self._follow_action)
+        self._follow_action()
+
+    def _follow_action(self) -> None:
+        self.setIcon(self._action.icon())
+        self.setEnabled(self._action.isEnabled())
 
 
 class _ReasonButton(QAbstractButton):
@@ -62,10 +79,7 @@ class DecisionBox(QWidget):
         super().__init__()
         self.state = Line(words=True)
         self.offers = [_ReasonButton(digit) for digit in range(1, MOST_OFFERED + 1)]
-        buttons = [tool(action, flat=False) for action in decisions]
-        for button in buttons:
-            button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-            button.setMinimumHeight(_BUTTON_HEIGHT)
+        buttons = [_DecisionButton(action) for action in decisions]
         grid = QGridLayout()
         grid.setSpacing(0)
         for place, offer in enumerate(self.offers):

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
 from docinspect.engine.captures.assessment.cases import COUNTS
 from docinspect.engine.captures.assessment.results import TITLES, Status
@@ -32,6 +32,10 @@ class FilterBar(QWidget):
         self.start_search = Action(
             self, tr("Search by &name"), self._start_search, keys=QKeySequence.StandardKey.Find
         )
+        self.case_steps = [
+            Action(self, tr("Next &case"), lambda: self.case.step(1), keys="Ctrl+Down"),
+            Action(self, tr("Previous cas&e"), lambda: self.case.step(-1), keys="Ctrl+Up"),
+        ]
         self.options: dict[tuple[str, str], Action] = {}
         self.removed = Action(
             self,
@@ -59,7 +63,8 @@ class FilterBar(QWidget):
         self._more.clicked.connect(self._show_request)  # a click must not change its pressed look
         choices = row(self.case, self.search, self._more, gap=4, grow=self.search)
         choices.setStretchFactor(self.case, 2)
-        self.setLayout(column(row(*self._count_buttons.values(), None, gap=0), choices, gap=4))
+        self._layout = column(row(*self._count_buttons.values(), None, gap=0), choices, gap=4)
+        self.setLayout(self._layout)
 
         self.case.chosen.connect(lambda case: document.change_request(case=case))
         self.case.chosen.connect(self.finished)
@@ -67,6 +72,12 @@ class FilterBar(QWidget):
         self.search.returnPressed.connect(self.finished)
         document.request_changed.connect(self._show_request)
         document.view_changed.connect(self._show_view)
+
+    def set_wide(self, is_wide: bool) -> None:
+        """Use one row where there is room for it, and otherwise two."""
+        directions = QBoxLayout.Direction
+        self._layout.setDirection(directions.LeftToRight if is_wide else directions.TopToBottom)
+        self._layout.setStretch(1, is_wide)
 
     def _count_action(self, status: Status) -> Action:
         def toggle() -> None:

@@ -10,6 +10,7 @@ from docinspect.engine.i18n import tr
 from docinspect.gui.widgets.image_view import ImageView
 
 _MOST_SIDES = 3  # a large defect is shown in part, since the whole would be no closer a look
+_LEAST_ZOOM = 3
 
 
 class Loupe(ImageView):
@@ -24,6 +25,7 @@ class Loupe(ImageView):
         whole = QRectF(0, 0, *self.image.size) if self.image else QRectF()
         side = 1.5 * tiles[0].window[2] if tiles else max(whole.width(), whole.height()) / 20
         side = min(max(side, 1.3 * min(place.width(), place.height())), _MOST_SIDES * side)
+        side = min(side, min(whole.width(), whole.height()) / _LEAST_ZOOM)
         window = QRectF(0, 0, side, side)
         window.moveCenter(place.center())
         self.look_at(window)

@@ -38,6 +38,7 @@ class Overview(QWidget):
     def show_view(self, view: CaptureView) -> None:
         self._views.setCurrentWidget(view)
         self.histogram.setVisible(view is self.table)
+        self.filters.set_wide(view is self.sheet)
         self.setFocusProxy(view)
         view.setFocus()
         view.show_selection()

@@ -18,7 +18,7 @@ _EXPLANATIONS = {  # for a photo that has no defect to show
     Status.NO_TEXT: N_("No printed text was found: a blank page, or a picture."),
     Status.WAITING: N_("This photo has not been scored yet."),
 }
-_MOST_REMARKS = len(DEFECTS) + 2
+_MOST_REMARKS = len(DEFECTS) + 2  # and two on its stack
 
 
 class VerdictPanel(QWidget):
@@ -95,3 +95,8 @@ def _remarks(result: CaptureResult) -> Iterator[tuple[str, str]]:
         yield f"{tr(defect.name)} {where(finding)}", "" if is_settled else tr(defect.advice)
     if not result.findings and result.standing in _EXPLANATIONS:
         yield "", tr(_EXPLANATIONS[result.standing])
+    if result.stack and not result.stack.confirmed:
+        yield (
+            tr("Probably one of {n} shots of a page", n=len(result.stack.keys)),
+            tr("C compares them, and B keeps the best. Shift+G says that this is another page."),
+        )

@@ -56,6 +56,7 @@ class Viewer(QWidget):
         self._key: int | None = None
         self._tiles: Sequence[Tile] = ()
         self._tiles_of: object = None
+        self._failed: Preview | None = None
         self._clicked: QPointF | None = None
         buttons = [tool(action, text=False) for action in (self.heat, *tools)]
         bar = row(self.stages, None, *buttons, gap=2)
@@ -129,6 +130,9 @@ class Viewer(QWidget):
         picture = self._previews.get(preview)
         if not isinstance(picture, Drawable):
             self._show_message(picture or "")
+            if picture and not capture.error and preview != self._failed:
+                self._failed = preview  # its file was moved or replaced: find out which, once
+                self._document.recheck()
             return
         if preview.stage == Stage.PAGE:
             self.photo.show_image(picture, keep_zoom=picture is self.photo.image)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPalette, QPen, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
-from docinspect.engine.captures.assessment.results import TITLES
+from docinspect.engine.captures.assessment.results import TITLES, CaptureResult
 from docinspect.engine.captures.export.reports import decision_title, defect_names
 from docinspect.engine.i18n import percent, tr
 from docinspect.gui import settings, theme
@@ -35,8 +35,7 @@ class Sheet(CaptureView):
     def cell_text(self, view: BatchViewState, key: int, column: int) -> str:
         result = view.results[key]
         lines = (
-            result.capture.name,
-            result.capture.case,
+            result.capture.title,
             remark(result),
             f"{tr(TITLES[result.standing])} {percent(result.accuracy)}",
             defect_names(result),
@@ -64,18 +63,9 @@ class Sheet(CaptureView):
                 painter, room, top, decision_title(result), DECISION_MARKS[decision.accepted]
             )
 
-        line = QRect(
-            card.left(), card.bottom() - 2 * metrics.height(), card.width(), metrics.height()
-        )
-        mark = MARKS[result.standing]
-        theme.icon(*mark).paint(painter, QRect(line.left(), line.top(), _ICON, line.height()))
-        verdict = f"{tr(TITLES[result.standing])} {percent(result.accuracy)}"
-        words = line.adjusted(_ICON + 3, 0, 0, 0)
-        painter.setPen(theme.tone(mark[1]))
-        painter.drawText(words, elide_words(verdict, metrics, words.width()))
-        name = metrics.elidedText(result.capture.name, Qt.TextElideMode.ElideMiddle, line.width())
-        painter.setPen(theme.tone("quiet"))
-        painter.drawText(line.translated(0, line.height()), name)
+        caption = QRect(card)
+        caption.setTop(card.bottom() - 2 * metrics.height())
+        self._paint_caption(painter, caption, result)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text() in _ZOOM_KEYS:
@@ -100,6 +90,19 @@ class Sheet(CaptureView):
         self.verticalHeader().setDefaultSectionSize(height)
         self.lay_out()
         self.show_selection()
+
+    def _paint_caption(self, painter: QPainter, room: QRect, result: CaptureResult) -> None:
+        """The verdict and the name, centred under the page."""
+        metrics, mark = self.fontMetrics(), MARKS[result.standing]
+        verdict = f"{tr(TITLES[result.standing])} {percent(result.accuracy)}"
+        verdict = elide_words(verdict, metrics, room.width() - _ICON - 3)
+        left = room.center().x() - (metrics.horizontalAdvance(verdict) + _ICON + 3) // 2
+        theme.icon(*mark).paint(painter, QRect(left, room.top(), _ICON, metrics.height()))
+        painter.setPen(theme.tone(mark[1]))
+        painter.drawText(left + _ICON + 3, room.top() + metrics.ascent(), verdict)
+        name = metrics.elidedText(result.capture.title, Qt.TextElideMode.ElideMiddle, room.width())
+        painter.setPen(theme.tone("quiet"))
+        painter.drawText(room, Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom, name)
 
     def _paint_selection(self, painter: QPainter, cell: QRect, is_current: bool) -> None:
         highlight = theme.colour(QPalette.ColorRole.Highlight)

@@ -1,7 +1,7 @@
 """The List view: a row for each capture, with its verdict, its defects and the decision."""
 
 from PySide6.QtCore import QRect, QSignalBlocker, Qt
-from PySide6.QtGui import QPainter, QPalette, QResizeEvent
+from PySide6.QtGui import QPainter, QPalette, QPen, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
 from docinspect.engine.captures.assessment.results import TITLES
@@ -89,11 +89,16 @@ class Table(CaptureView):
             self.setColumnWidth(_COLUMNS.index(name), width)
 
     def _paint_page(self, painter: QPainter, room: QRect, view: BatchViewState, key: int) -> int:
-        """Draw the thumbnail, indented if it hangs under a better shot. Return its right edge."""
+        """Draw the thumbnail, indented if it hangs under a better shot. Return its right edge.
+
+        The line that it hangs on is dotted while the stack is only our suggestion.
+        """
         square = QRect(room.left(), room.center().y() - _THUMBNAIL // 2 + 1, _THUMBNAIL, _THUMBNAIL)
         if view.is_under_another(key):
-            line = QRect(room.left() + _INDENT // 3, room.top(), 2, room.height())
-            painter.fillRect(line, theme.tone("first", 150))
+            stack, x = view.results[key].stack, room.left() + _INDENT // 2
+            style = Qt.PenStyle.SolidLine if stack and stack.confirmed else Qt.PenStyle.DotLine
+            painter.setPen(QPen(theme.tone("first", 170), 2, style, Qt.PenCapStyle.FlatCap))
+            painter.drawLine(x, room.top(), x, room.bottom())
             square.translate(_INDENT, 0)
         self.paint_thumbnail(painter, square, view.results[key])
         return square.right()
