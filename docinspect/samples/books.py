@@ -31,52 +31,10 @@ _GAP = 14
 _LINES_BESIDE_BLOCK = 7
 _LINES_A_PAGE = 33
 _INK = (38, 31, 28)
-_WORDS = [
-    "et",
-    "in",
-    "ad",
-    "cum",
-    "non",
-    "quod",
-    "est",
-    "ut",
-    "sed",
-    "per",
-    "de",
-    "qui",
-    "herba",
-    "radix",
-    "folia",
-    "aqua",
-    "terra",
-    "semen",
-    "flores",
-    "virtus",
-    "natura",
-    "tempore",
-    "librum",
-    "omnia",
-    "dicitur",
-    "habet",
-    "contra",
-    "autem",
-    "quoque",
-    "medicina",
-    "stellae",
-    "annus",
-    "mensis",
-    "lumen",
-    "verbum",
-    "gratia",
-    "populo",
-    "sapientia",
-    "hominum",
-    "principio",
-    "caelum",
-    "montibus",
-    "nascitur",
-    "colore",
-]
+_TEXT = """et in ad cum non quod est ut sed per de qui herba radix folia aqua terra semen flores
+virtus natura tempore librum omnia dicitur habet contra autem quoque medicina stellae annus mensis
+lumen verbum gratia populo sapientia hominum principio caelum montibus nascitur colore"""
+_WORDS = _TEXT.split()
 
 
 @dataclass(frozen=True)
@@ -209,14 +167,19 @@ def draw_page(letters: str = "AB", seed: int = 0, style: str = "hatched") -> Dra
     return _page("Liber", blocks, _EDITIONS[0].paper, rng)
 
 
-def close_up(page: DrawnPage, initial: DrawnInitial, tilt: float = 12, seed: int = 0) -> Pixels:
-    """Photograph an initial and the text around it, by lamplight and `tilt` degrees askew."""
+def close_up(
+    page: DrawnPage, initial: DrawnInitial, tilt: float = 12, seed: int = 0, distance: float = 2.4
+) -> Pixels:
+    """Photograph an initial and the text around it, by lamplight and `tilt` degrees askew.
+
+    The photo shows `distance` times the initial's side, from top to bottom.
+    """
     rng = np.random.default_rng(seed)
     x, y, width, height = initial.box.in_pixels(*page.pixels.shape[1::-1])
     centre = complex(x + width / 2, y + height / 2) + width * complex(*rng.uniform(0, 0.2, 2))
     frame = np.array([-4 - 3j, 4 - 3j, 4 + 3j, -4 + 3j])
     leaning = frame + rng.normal(0, 0.2, 8).view(complex)
-    seen = centre + 0.4 * max(width, height) * leaning * np.exp(1j * np.radians(tilt))
+    seen = centre + distance / 6 * max(width, height) * leaning * np.exp(1j * np.radians(tilt))
     shown = 150 * (frame - frame[0])
     matrix = cv2.getPerspectiveTransform(
         *(each.astype(np.complex64).view(np.float32).reshape(4, 2) for each in (seen, shown))

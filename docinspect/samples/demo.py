@@ -12,6 +12,7 @@ from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.exchange.label_tables import import_labels
 from docinspect.engine.lettrines.indexing.indexer import index
 from docinspect.engine.workers import Job
+from docinspect.samples.books import sample_books
 from docinspect.samples.initials import sample_initials
 from docinspect.samples.photos import sample_photos
 
@@ -24,22 +25,19 @@ def samples_folder() -> Path:
 
 
 def sample_collection(folder: Path, job: Job) -> Path:
-    """Draw and index the initials, unless that is done. Styles are left to be suggested."""
-    store, table = folder / COLLECTION, folder / "initials" / "labels.csv"
-    if not table.exists():
-        rows = []
-        for sample in sample_initials():
-            job.check()
-            name = f"{sample.book}/{sample.stem}.jpg"
-            _save(table.parent / name, sample.pixels, dpi=(300, 300))
-            rows.append((name, sample.letter, sample.book, sample.style))
-        write_table(table.with_name("styles.csv"), ("file", "letter", "book", "style"), rows)
-        write_table(table, ("file", "letter", "book"), [row[:-1] for row in rows])
+    """Draw and index cut initials and whole books, unless that is done.
+
+    Styles are left to be suggested, and so are the letters in the books.
+    """
+    tables = _draw_initials(folder / "initials", job), _draw_books(folder / "books", job)
+    store = folder / COLLECTION
     with Collection(store, create=True, job=job) as collection:
         if collection.writable:
-            index(collection, [table.parent], job)
+            for table in tables:
+                index(collection, [table.parent], job)
             if not collection.catalogue.labels:
-                import_labels(collection, table)
+                for table in tables:
+                    import_labels(collection, table)
     return store
 
 
@@ -57,6 +55,35 @@ def sample_batch(folder: Path, job: Job) -> Path:
             batch.add([photos], job, restore=False)
             batch.score(job=job)
     return batch.path
+
+
+def _draw_initials(folder: Path, job: Job) -> Path:
+    """Return the table of their labels, which is written last."""
+    table = folder / "labels.csv"
+    if not table.exists():
+        rows = []
+        for sample in sample_initials():
+            job.check()
+            name = f"{sample.book}/{sample.stem}.jpg"
+            _save(folder / name, sample.pixels, dpi=(300, 300))
+            rows.append((name, sample.letter, sample.book, sample.style))
+        write_table(table.with_name("styles.csv"), ("file", "letter", "book", "style"), rows)
+        write_table(table, ("file", "letter", "book"), [row[:-1] for row in rows])
+    return table
+
+
+def _draw_books(folder: Path, job: Job) -> Path:
+    """Return their bibliography, which is written last."""
+    table = folder / "bibliography.csv"
+    if not table.exists():
+        with as_file_error(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+        for book in sample_books():
+            job.check()
+            book.write_pdf(folder / f"{book.title}.pdf")
+        rows = [(book.title, book.printer, book.place, book.year) for book in sample_books()]
+        write_table(table, ("book", "printer", "place", "year"), rows)
+    return table
 
 
 def _save(path: Path, pixels: Pixels, **options: object) -> None:

@@ -88,3 +88,54 @@ def test_an_empty_collection_has_no_blocks(shelf):
     _, vectors, thumbnails = shelf
     scores, verified = find_block(printed(cut(1)), vectors[:0], thumbnails)
     assert (len(scores), verified) == (0, {})
+
+
+def beside_a_credit(initial):
+    card = np.full((700, 1000), 255, np.uint8)
+    card[20:320, 350:650] = cv2.resize(initial, (300, 300), interpolation=cv2.INTER_AREA)
+    for line in range(6):
+        text = f"{line} Digitised by the Town Library. All rights are kept."
+        cv2.putText(card, text, (20, 390 + 55 * line), 0, 1.1, 0, 2, cv2.LINE_AA)
+    return card
+
+
+def beside_a_chart(initial):
+    card = np.full((700, 800), 235, np.uint8)
+    card[40:400, 40:400] = cv2.resize(initial, (360, 360), interpolation=cv2.INTER_AREA)
+    tones = np.random.default_rng(0).integers(40, 250, (8, 4), np.uint8)
+    card[20:500, 500:740] = np.kron(tones, np.pad(np.ones((50, 50), np.uint8), 5))
+    card[540:570, 20:780:8] = card[540:600, 20:780:80] = card[540, 20:780] = 0
+    for number in range(10):
+        cv2.putText(card, str(number), (14 + 80 * number, 640), 0, 1, 0, 2)
+    return card
+
+
+@pytest.mark.parametrize("photographed", [beside_a_credit, beside_a_chart])
+def test_two_initials_are_not_one_block_for_sharing_what_a_library_adds(photographed, sampled):
+    first, second = (photographed(to_grey(sampled[row].pixels)) for row in (0, 25))
+    found = align(first, second)
+    assert found is None or not found.same_block
+    assert align(first, photographed(cv2.blur(to_grey(sampled[0].pixels), (3, 3)))).same_block
+
+
+@pytest.mark.parametrize(
+    "altered",
+    [lambda grey: 255 - grey, lambda grey: np.pad(grey, 130, constant_values=15)],
+    ids=["negative", "on a black cloth"],
+)
+def test_a_negative_or_a_dark_surround_finds_its_block_first(sampled, shelf, altered):
+    names, vectors, thumbnails = shelf
+    scores, verified = find_block(altered(to_grey(sampled[0].pixels)), vectors, thumbnails)
+    assert list(verified) == [scores.argmax()] == [names.index(sampled[0].block)]
+
+
+def test_an_alignment_undoes_perspective():
+    original = printed(cut(1))
+    square = np.float32([[0, 0], [SIDE, 0], [SIDE, SIDE], [0, SIDE]])
+    leaning = np.float32([[70, 40], [400, 70], [450, 420], [20, 450]])
+    seen = cv2.getPerspectiveTransform(square, leaning)
+    found = align(original, cv2.warpPerspective(original, seen, (480, 480), borderValue=210))
+    assert found.same_block
+    assert cv2.perspectiveTransform(leaning[None], found.homography)[0] == pytest.approx(
+        square, abs=4
+    )
