@@ -1,7 +1,9 @@
 import csv
+from dataclasses import replace
 
 import pytest
 
+from docinspect.samples.books import sample_books
 from tests.drawn import COUNT, LETTERS, STYLES
 
 
@@ -89,3 +91,34 @@ def test_evaluate_gives_the_papers_table_and_curve(run, initials):
 def test_wrong_usage_and_a_missing_store_have_their_own_statuses(run, tmp_path, options, status):
     assert run("search", "a.jpg", "--store", tmp_path / "absent.h5", *options).status == status
     assert not list(tmp_path.iterdir())
+
+
+def test_a_study_of_whole_books(run, tmp_path):
+    store, (herbal, _, almanac) = tmp_path / "books.h5", sample_books()
+    books = [tmp_path / "Herbal.pdf", tmp_path / "Almanac.pdf"]
+    for book, path in zip((herbal, almanac), books, strict=True):
+        replace(book, pages=book.pages[:2]).write_pdf(path)
+    (tmp_path / "notes.docx").write_bytes(b"PK")
+    indexed = run("index", tmp_path, "--store", store, "--list-passed-over")
+    assert indexed.out == "6 added. The collection holds 6.\n4 pages searched, 1 with no initial.\n"
+    assert "notes.docx" in indexed.err
+
+    (tmp_path / "books.csv").write_text("book,printer,year\nHerbal,Jean Lenoir,1518\n")
+    assert run("label", tmp_path / "books.csv", "--store", store).status == 0
+    assert run("books", "--store", store, "--json").lines == [
+        {"book": "Almanac", "lettrines": 4, "shares": [{"book": "Herbal", "blocks": 1}]},
+        {"book": "Herbal", "lettrines": 2, "shares": [{"book": "Almanac", "blocks": 1}]},
+    ]
+    assert "shares 1 block with Herbal (Jean Lenoir, 1518)" in run("books", "--store", store).out
+    first, *_ = run("alphabets", "--store", store, "--json").lines
+    assert first["alphabet"] == 1
+    assert first["lettrines"][0].startswith(f"{books[1].resolve()}#page=1&xywh=")
+
+    content = books[0].read_bytes()
+    assert "one of the originals" in run("export", books[0], "--store", store).err
+    assert books[0].read_bytes() == content
+
+    other = tmp_path / "other.h5"
+    assert run("index", books[0], "--whole-images", "--store", other).out.startswith("2 added")
+    assert "added: 6; already here: 0" in run("merge", store, "--store", other).out
+    assert "added: 0; already here: 6" in run("merge", store, "--store", other).out

@@ -16,7 +16,16 @@ from pathlib import Path
 from tools.benchmarks.speed import run_part
 from tools.benchmarks.speed.inputs import Inputs
 
-PARTS = ("captures", "indexing", "large_collection", "collection_window", "batch_window")
+PARTS = (
+    "captures",
+    "indexing",
+    "whole_book",
+    "large_collection",
+    "records",
+    "million",
+    "collection_window",
+    "batch_window",
+)
 
 
 def main() -> None:

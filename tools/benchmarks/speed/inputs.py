@@ -15,7 +15,7 @@ from docinspect.samples.initials import SAMPLE_STYLES, draw_initial
 from docinspect.samples.photos import printed_page, wooden_desk
 
 _SEED = 70_000  # far from any that training or the tests use
-_PER_FOLDER = 500
+PER_FOLDER = 500
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Inputs:
         if not folder.exists():
             copies: dict[Path, Path] = {}  # a new link would change the stamp of an indexed file
             for number, file in zip(range(count), itertools.cycle(files)):
-                link = folder / f"{number // _PER_FOLDER:03}" / f"{number:06}{file.suffix}"
+                link = folder / f"{number // PER_FOLDER:03}" / f"{number:06}{file.suffix}"
                 link.parent.mkdir(parents=True, exist_ok=True)
                 if file in copies:
                     link.hardlink_to(copies[file])

@@ -95,6 +95,9 @@ class Wear(NamedTuple):
     note: str = ""
     marks: tuple[Mark, ...] = ()
 
+    def __bool__(self) -> bool:
+        return any(self)
+
 
 def ordered(a: int, b: int) -> Pair:
     return int(min(a, b)), int(max(a, b))

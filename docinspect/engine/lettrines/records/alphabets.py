@@ -54,7 +54,7 @@ def alphabet_numbers(catalogue: Catalogue) -> np.ndarray:
     block_counts = np.bincount(proposals, is_first_impression, minlength=1)
     is_proposed = (proposals > 0) & (block_counts[proposals] > 1)
     keys = np.where(is_proposed, len(names.texts) + proposals, named)
-    _, firsts, places = np.unique(np.append(0, keys), return_index=True, return_inverse=True)
+    _, firsts, places = np.unique(np.pad(keys, (1, 0)), return_index=True, return_inverse=True)
     return np.argsort(np.argsort(firsts))[places[1:]]
 
 

@@ -11,7 +11,7 @@ from docinspect.engine.lettrines.features.descriptors import MODEL_VERSION
 from docinspect.engine.lettrines.letters.reader import READER_VERSION
 from docinspect.engine.lettrines.records.block_search import update_blocks
 from docinspect.engine.lettrines.records.blocks import blocks_of
-from docinspect.engine.lettrines.records.kinship import group_into_alphabets, traits_of
+from docinspect.engine.lettrines.records.kinship import group_into_alphabets, kinship, traits_of
 from docinspect.engine.workers import Job
 
 PROPOSED_BY = version_tag(MODEL_VERSION, READER_VERSION)
@@ -53,7 +53,8 @@ def update_alphabets(collection: Collection, job: Job | None = None) -> None:
         for part in _alike_parts(looks, new):
             job.report(done, len(new))
             rows = np.union1d(part, _nearest(looks, part, is_grouped, proposals))
-            groups = group_into_alphabets(traits_of(catalogue, rows))
+            traits = traits_of(catalogue, rows)
+            groups = group_into_alphabets(kinship(traits, traits))
             _, firsts, places = np.unique(groups, return_index=True, return_inverse=True)
             proposals[rows], is_grouped[rows] = rows[firsts][places] + 1, True
             done += len(part)
@@ -74,7 +75,7 @@ def _is_new(catalogue: Catalogue) -> np.ndarray:
 def _alike_parts(looks: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
     """Halve the rows along the main axis of their looks, until each part can be grouped at once."""
     if len(rows) > _NEW_AT_ONCE:
-        sample = looks[rows[:: len(rows) // 128]]
+        sample = looks[rows[:: len(rows) // 128 + 1]]
         axis = np.linalg.svd(sample - sample.mean(axis=0), full_matrices=False)[2][0]
         along = np.concatenate([looks[each] @ axis for each in np.array_split(rows, 64)])
         for half in np.array_split(rows[np.argsort(along)], 2):

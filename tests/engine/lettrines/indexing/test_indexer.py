@@ -22,12 +22,6 @@ def decoded(monkeypatch):
     return paths
 
 
-@pytest.fixture
-def empty(tmp_path):
-    with Collection(tmp_path / "empty.h5", create=True) as collection:
-        yield collection
-
-
 def names(collection):
     return [collection.catalogue.sources.name(row) for row in collection.catalogue.rows]
 
