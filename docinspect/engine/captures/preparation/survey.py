@@ -47,6 +47,7 @@ _MOST_ENLARGEMENT = 4
 _MOST_PIXELS = 16e6  # that enlarging may give a page
 _LEAST_SIDE = 1600  # pixels: no page is reduced further, so that fine print and pictures survive
 _PLANE_NODES = 17
+_ENOUGH_CELLS = 1000  # of more than this, a plane is fitted to one in four
 _QUARTER_TURN = square_plane(np.zeros(2), np.pi / 2)
 
 
@@ -102,6 +103,8 @@ def _directions(whole: Sighting) -> tuple[Directions, Directions]:
     """Of the lines and of the margins, at the cells of the first look that show them."""
     lines = whole.lines
     cells = np.maximum(lines.text, lines.paper) > 0.5
+    if cells.sum() > _ENOUGH_CELLS:
+        cells[::2, ::2] = cells[1::2] = False
     emphasis = 0.1 + lines.text
     line_weights = emphasis * angle_weights(lines, lines.line_error)
     margin_weights = emphasis * angle_weights(lines, lines.margin_error)
@@ -114,10 +117,8 @@ def _directions(whole: Sighting) -> tuple[Directions, Directions]:
 
 def _may_be_scan(whole: Sighting) -> bool:
     """Whether paper fills the frame, and its lines seem to run along the frame's edges."""
-    if (
-        not whole.lines.has_text
-        or whole.lines.paper[~whole.is_at_frame].sum() < _SCAN_SHARE * (~whole.is_at_frame).sum()
-    ):
+    paper = whole.lines.paper[~whole.is_at_frame]
+    if not whole.lines.has_text or paper.sum() < _SCAN_SHARE * paper.size:
         return False
     lines, _ = _directions(whole)
     return min(lines.mean_error(axis) for axis in np.eye(3)[:2]) < _SCAN_SLACK
@@ -176,7 +177,7 @@ def _flattened(photo: Pyramid, near: Sighting) -> tuple[View, Sighting]:
 
 
 def _as_scanned(size: tuple[int, int], type_size: float) -> PageGeometry:
-    scale = _ocr_scale(np.array(size), type_size)
+    scale = ocr_scale(np.array(size), type_size)
     scaled = max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
     return replace(whole_photo(size), size=scaled, type_size=type_size, scale=scale, is_scan=True)
 
@@ -193,7 +194,7 @@ def _geometry(
     """The geometry of a box in a flat view, at a scale that suits OCR."""
     first, last = box
     size = np.maximum(1, (last - first) / flat.scale)
-    scale = _ocr_scale(size, type_size) if type_size else 1
+    scale = ocr_scale(size, type_size) if type_size else 1
     counts = np.ceil((last - first) / SPACING).astype(int) + 1 if flat.meshes else _PLANE_NODES
     nodes = flat.to_photo(even_grid(first, last, np.broadcast_to(counts, 2)))
     width, height = (size * scale).round().clip(1).astype(int).tolist()
@@ -201,7 +202,7 @@ def _geometry(
     return PageGeometry(photo_size, (width, height), mesh, type_size=type_size, scale=scale)
 
 
-def _ocr_scale(size: np.ndarray, type_size: float) -> float:
+def ocr_scale(size: np.ndarray, type_size: float) -> float:
     """By how much to enlarge a page of this width and height, so that its type suits OCR."""
     most = np.clip(np.sqrt(_MOST_PIXELS / size.prod()), 1, _MOST_ENLARGEMENT)
     least = min(1, _LEAST_SIDE / size.max())
