@@ -8,6 +8,7 @@ import cv2
 import pytest
 from hypothesis import HealthCheck, settings
 
+from docinspect.engine.captures.batch.batch import Batch
 from docinspect.engine.io import images
 from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.indexing.indexer import index
@@ -15,6 +16,7 @@ from docinspect.samples.camera import Shot
 from docinspect.samples.initials import draw_initial
 from docinspect.samples.photos import photo_of, printed_page
 from tests.drawn import LETTERS, STYLES
+from tests.inbox import score_quickly
 
 settings.register_profile(
     "seeded",
@@ -93,3 +95,18 @@ def photographed(tmp_path_factory):
 def photos(photographed, tmp_path):
     """A folder with `blank.jpg`, `blurred.jpg` and `sharp.jpg`, that the test may change."""
     return shutil.copytree(photographed, tmp_path / "desk" / "photos")
+
+
+@pytest.fixture
+def inbox(tmp_path, monkeypatch):
+    """An empty folder for the numbered photos of `tests.inbox`, with their quick scorer."""
+    score_quickly(monkeypatch)
+    (tmp_path / "inbox").mkdir()
+    return tmp_path / "inbox"
+
+
+@pytest.fixture
+def day(inbox):
+    """An empty batch beside `inbox`."""
+    with Batch(inbox.parent / "day.batch", create=True) as batch:
+        yield batch

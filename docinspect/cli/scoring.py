@@ -1,11 +1,11 @@
 """The work behind `assess`: once or on a watched folder, with a batch or without."""
 
-import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import sleep
 
 from docinspect.cli.terminal import complain, working
 from docinspect.cli.termination import Termination
@@ -73,7 +73,7 @@ class Scoring:
                     for keys in hot.poll(job):
                         self._show_keys(batch, keys, as_typed)
                     _complain_of(hot.take_problems())
-                    time.sleep(POLL_EVERY)
+                    sleep(POLL_EVERY)
                     job.check()
             hot.finish()
             _complain_of(hot.take_problems())

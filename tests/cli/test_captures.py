@@ -1,9 +1,15 @@
+import signal
+import zipfile
+from pathlib import Path
+
 import cv2
 import pytest
 
 from docinspect.engine.captures.assessment.profile import load_profile
+from docinspect.engine.captures.batch.batch import Batch
 from docinspect.engine.io import images
 from tests.drawn import write_image
+from tests.inbox import delivered, jpeg, put
 
 
 def test_json_has_a_line_for_each_input_in_order(run, photos):
@@ -55,6 +61,67 @@ def test_a_batch_is_reported_on_without_its_photos(run, photos, tmp_path):
 
 def test_a_report_is_never_written_over_a_photo(run, photos):
     assert run("assess", photos, "--report", photos / "sharp.jpg").status == 2
+
+
+def test_pages_keep_their_subfolders_and_the_last_line_sums_up(run, inbox, tmp_path):
+    put(inbox / "al" / "a.png", 0)
+    put(inbox / "al" / "dark.jpg", 1)
+    with zipfile.ZipFile(inbox / "bo.zip", "w") as archive:
+        archive.writestr("a.jpg", jpeg(2))
+    (inbox / "letter.docx").write_text("")
+    ran = run("assess", inbox, "--pages-to", tmp_path / "out", "--all-pages", "--look", "photo")
+    assert delivered(tmp_path / "out") == {"al/a.jpg": 0, "al/dark.jpg": 1, "bo/a.jpg": 2}
+    assert ran.out.splitlines()[-1] == "3 photos: 2 accept, 1 retake. Complete cases: 1 of 2."
+    assert "1 file of another kind was passed over" in ran.err
+    assert "letter.docx" in run("assess", inbox, "--list-passed-over").err
+
+
+def test_json_gives_the_case_the_turn_and_the_group(run, inbox, monkeypatch):
+    put(inbox / "al" / "a.jpg", 0)
+    monkeypatch.chdir(inbox.parent)
+    (line,) = run("assess", "inbox", "--group-repeats", "--json").lines
+    assert Path(line["path"]) == Path("inbox/al/a.jpg")
+    assert [line[name] for name in ("case", "turn", "group", "best")] == ["al", 0, None, True]
+
+
+def test_a_removed_photo_stays_removed(run, inbox, tmp_path):
+    for number in range(2):
+        put(inbox / f"{number}.jpg", number)
+    run("assess", inbox, "--batch", tmp_path / "d.batch")
+    with Batch(tmp_path / "d.batch") as batch:
+        batch.change({1: {"removed": True}})
+    (line,) = run("assess", inbox, "--batch", tmp_path / "d.batch", "--json").lines
+    assert line["path"] == str(inbox / "1.jpg")
+
+
+def test_a_watch_refuses_to_deliver_into_its_own_folder(run, inbox):
+    ran = run("assess", inbox, "--watch", "--pages-to", inbox / "pages")
+    assert (ran.status, "watched folder" in ran.err) == (1, True)
+
+
+def test_a_watch_delivers_as_it_goes_ends_on_sigterm_and_repeats_nothing(
+    run, inbox, tmp_path, monkeypatch
+):
+    out, taken = tmp_path / "out", []
+
+    def pause(seconds):
+        """Stands for the program that takes the pages away, and then for the service manager."""
+        pages = delivered(out)
+        if pages:
+            taken.extend(pages)
+            for name in pages:
+                (out / name).unlink()
+            signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setattr("docinspect.cli.scoring.sleep", pause)
+    for name, number in (("al/a.jpg", 0), ("bo/a.jpg", 2)):
+        put(inbox / name, number)
+        ran = run(
+            "assess", inbox, "--watch", "--pages-to", out, "--report", out / "r.csv", "--json"
+        )
+        assert (ran.status, [line["path"] for line in ran.lines]) == (0, [str(inbox / name)])
+    assert taken == ["al/a.jpg", "bo/a.jpg"]
+    assert (out / "r.csv").read_text(encoding="utf-8-sig").count("accept") == 2
 
 
 def test_a_calibrated_profile_follows_the_truth_better(run, photos, tmp_path):

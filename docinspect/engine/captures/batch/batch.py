@@ -154,7 +154,8 @@ class Batch(SingleWriterFile):
             elif not capture.missing and not capture.archive:
                 searched.add(capture.path.parent)
                 searched.update(self._roots.keys() & capture.path.parents)
-        originals = {each.archive or each.path for each in self.present().values()}
+        in_place = [each for each in self.present().values() if not each.missing]
+        originals = {each.archive or each.path for each in in_place}
         self._take_in(
             sorted(there),
             job,

@@ -11,6 +11,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -163,8 +164,8 @@ class Intake:
         by_page = defaultdict(list)
         for key in earlier:
             by_page[self.captures[key].page].append(key)
-        copied = found.copy_of.rows if found.copy_of else []
-        originals = {self.captures[key].page: self.captures[key] for key in copied}
+        hashed = found.copy_of.hash if found.copy_of else pages[0].capture.hash
+        originals = self._pages_with(hashed) if hashed else {}
         for capture, fingerprint, size in pages:
             same_place = [key for key in by_page[capture.page] if key in self._free]
             key = next((key for key in same_place if self._needs_no_look(key, capture)), None)
@@ -182,6 +183,17 @@ class Intake:
                 self._renew(key, capture, work)
             if fingerprint:
                 self.new_pictures[key] = {pictures.FINGERPRINT: fingerprint.to_bytes()}
+
+    def _pages_with(self, hashed: bytes) -> dict[int, Capture]:
+        """By page, the captures of which a file with these bytes is a copy."""
+        return {twin.page: twin for twin in sorted(self._by_hash[hashed], key=has_work)}
+
+    @cached_property
+    def _by_hash(self) -> defaultdict[bytes, list[Capture]]:
+        by_hash = defaultdict(list)
+        for capture in self.captures.values():
+            by_hash[capture.hash].append(capture)
+        return by_hash
 
     def _needs_no_look(self, key: int, new: Capture) -> bool:
         """Whether the old capture has the same bytes, or was never read and has nothing to lose.

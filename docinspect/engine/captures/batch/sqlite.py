@@ -153,14 +153,17 @@ class BatchFile:
     def _file_of(self, record: dict[str, Any]) -> Path:
         """Of a file's two possible places, the one that holds its bytes. Names prove nothing."""
         old, moved = self.places(record["path"])
-        if old == moved or not os.access(moved, os.F_OK):
+        if old == moved or not os.access(moved.parent, os.F_OK):
             return old
 
         def holds_it(path: Path) -> bool:
             size, time = record["stamp"]
             return not has_left(KnownFile(str(path), (size, time), record["hash"].encode()))
 
-        return moved if holds_it(moved) or not holds_it(old) else old
+        if holds_it(moved):
+            return moved
+        is_either_there = os.access(old, os.F_OK) or os.access(moved, os.F_OK)
+        return moved if is_either_there and not holds_it(old) else old
 
     @contextmanager
     def _transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:

@@ -1,5 +1,4 @@
 import os
-import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -7,7 +6,7 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from docinspect.engine.captures.assessment.assess import assess
+from docinspect.engine.captures.assessment.assess import Framing, assess
 from docinspect.engine.captures.assessment.results import assess_all
 from docinspect.engine.captures.batch.batch import Batch
 from docinspect.engine.captures.batch.edits import decision
@@ -15,6 +14,7 @@ from docinspect.engine.captures.batch.watcher import Watcher
 from docinspect.engine.errors import FileError
 from docinspect.engine.io import images
 from tests.drawn import noise, write_image
+from tests.inbox import decide, put, score_quickly, take
 
 BLANK, BLURRED, SHARP = 1, 2, 3
 
@@ -48,18 +48,6 @@ def test_a_batch_moved_with_its_photos_reopens_with_nothing_to_score(batch, tmp_
         }
 
 
-def test_a_decision_outlives_a_touch_but_not_a_retake_under_the_same_name(batch, photos):
-    os.utime(photos / "sharp.jpg", (1, 1))
-    batch.add([photos])
-    assert batch.captures[SHARP].decision.reason == "fine"
-    shutil.copy(photos / "blurred.jpg", photos / "sharp.jpg")
-    batch.recheck()
-    (new,) = batch.unscored()
-    assert batch.captures[new].decision is None
-    assert batch.captures[SHARP].replaced
-    assert batch.captures[SHARP].decision.reason == "fine"
-
-
 def test_the_verdict_follows_corners_set_by_hand_and_their_undoing(batch):
     (left, _), (right, top), *_ = batch.captures[SHARP].reading.outline.corners
     margin = (
@@ -74,6 +62,39 @@ def test_the_verdict_follows_corners_set_by_hand_and_their_undoing(batch):
     batch.change(undo)
     batch.score()
     assert batch.results()[-1].standing == "accept"
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    [
+        lambda batch: batch.change({1: {"corners": ((0, 0), (9, 0), (9, 9), (0, 9))}}),
+        lambda batch: batch.change({1: {"turn": 90}}),
+        lambda batch: batch.set_settings(replace(batch.settings, framing=Framing.WHOLE)),
+        lambda batch: batch.add([put(batch.captures[1].path, 1)]),
+    ],
+)
+def test_a_score_is_dropped_if_its_question_changed_meanwhile(day, inbox, monkeypatch, meanwhile):
+    day.add([put(inbox / "a.jpg", 0)])
+    score_quickly(monkeypatch, lambda: meanwhile(day))
+    day.score([1])
+    assert day.captures[1].reading is None
+    assert day.unscored() == [1]
+
+
+def test_an_older_models_readings_stand_until_they_are_scored_again(day, inbox):
+    decide(day, take(day, put(inbox / "a.jpg", 0))[0], False, "stained")
+    day.change({1: {"reading": replace(day.captures[1].reading, model=1, geometry=None)}})
+    assert (day.unscored(), day.results()[0].standing) == ([1], "accept")
+    day.score()
+    assert day.captures[1].geometry
+    assert day.captures[1].decision.reason == "stained"
+
+
+def test_the_thumbnail_is_of_the_prepared_page(batch):
+    batch.change({SHARP: {"turn": 90}})
+    batch.score()
+    height, width = images.decode(batch.file.thumbnail(SHARP)).shape[:2]
+    assert width == 400 > height
 
 
 def test_each_page_gets_a_result_and_each_bad_file_a_cause(tmp_path):
