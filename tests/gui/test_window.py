@@ -1,5 +1,6 @@
 import random
 import sys
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint
@@ -10,6 +11,7 @@ from docinspect.engine.captures.batch.batch import Batch
 from docinspect.engine.io import images, user_dirs
 from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.gui import application
+from docinspect.samples.books import sample_books
 from tests.drawn import COUNT, write_image
 from tests.gui.user import LEFT, pause
 
@@ -32,8 +34,8 @@ KEYS = [
     "Alt+4",
     "F2",
     *("B", "Shift+B", "G", "Shift+G", "M", "F6", "F7", "Ctrl+R", "Ctrl+E", "Ctrl+0"),
-    *("F6", "F7", "F8", "F9", "B", "PgUp", "PgDown", "Ctrl+Right"),
-    *("Ctrl+E", "Ctrl+J", "Ctrl+U", "Ctrl+M", "Ctrl+T", "Ctrl+P", "Ctrl+Shift+G"),
+    *("F8", "F9", "PgUp", "PgDown", "Ctrl+Right"),
+    *("Ctrl+J", "Ctrl+U", "Ctrl+M", "Ctrl+T", "Ctrl+P", "Ctrl+Shift+G"),
 ]
 
 
@@ -126,8 +128,14 @@ def test_random_use_neither_crashes_nor_hangs(
     for case in ("alice", "bob & co"):
         write_image(photos / case / "sharp.jpg", images.read_grey(photos / "sharp.jpg"), "JPEG")
     (tmp_path / "labels.csv").write_text("file;style;year\ncrible/A.jpg;<b>own;1500\nA.jpg;x;\n")
+    (tmp_path / "books.csv").write_text("book;printer;year\nHerbal;<b>own;M.D.\n")
+    for book in sample_books()[::2]:
+        replace(book, pages=book.pages[:2]).write_pdf(tmp_path / f"{book.title}.pdf")
     (tmp_path / "out").mkdir()
     droppable = [
+        *sorted(tmp_path.glob("*.pdf")),
+        tmp_path / "books.csv",
+        write_image(tmp_path / "page.jpg", sample_books()[0].pages[0].pixels, "JPEG"),
         store,
         initials,
         photos,

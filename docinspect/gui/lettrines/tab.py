@@ -43,7 +43,7 @@ class LettrinesTab(Tab):
         self.search_actions = SearchActions(
             self, document, browser, self.collection_actions.add_cut
         )
-        self.study_actions = StudyActions(self, document)
+        self.study_actions = StudyActions(self, document, self.search_actions.correct_box)
         self.block_actions = BlockActions(self, document, browser)
         self.alphabet_actions = AlphabetActions(self, document, browser)
         self.sidebar_actions = SidebarActions(
@@ -126,7 +126,7 @@ class LettrinesTab(Tab):
             ),
             ALPHABETS: RecordBar(Hint(tr("Click a gap to fill it.")), self.alphabet_actions.tools),
         }
-        on_picture = [search.more, search.less, search.correct_box, study.show_page]
+        on_picture = [search.more, search.less, study.show_page]
         self.browser.lay_out(
             tools, bars, Inspector(self.document, self.label_actions.form, on_picture)
         )
@@ -156,7 +156,8 @@ class LettrinesTab(Tab):
         self.own_menus = {
             tr("&View"): [
                 *browser.views.menu_entries,
-                *(None, browser.bar.browsing.as_table, browser.inspector.enlarge),
+                *(None, browser.bar.browsing.as_table, browser.bar.browsing.reverse),
+                *(None, browser.inspector.enlarge),
             ],
             tr("&Search"): search.menu,
             tr("S&tudy"): [

@@ -243,9 +243,9 @@ class SearchBox(QLineEdit):
 def elide_words(text: str, metrics: QFontMetrics, width: int) -> str:
     """Shorten a sentence to `width` pixels, cutting between two words where that is possible."""
     shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
-    if shown == text or " " not in shown:
-        return shown
-    return shown.rsplit(" ", 1)[0].rstrip(" ,.:;·") + "…"
+    whole_words = shown.rpartition(" ")[0].rstrip(" ,.:;·")
+    # Where one long word is most of what fits, a part of it says more than nothing.
+    return shown if shown == text or len(whole_words) < len(shown) / 3 else whole_words + "…"
 
 
 def enable(*rules: tuple[object, Iterable[QAction]]) -> None:

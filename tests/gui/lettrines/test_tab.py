@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from docinspect.engine.io.tables import read_table
 from docinspect.engine.lettrines.collection.collection import Collection
+from docinspect.engine.workers import Cancelled
 from docinspect.samples.initials import draw_initial
 from tests.drawn import COUNT, write_image
 from tests.gui.lettrines.steps import cards, select, shown, tick
@@ -191,6 +192,23 @@ def test_a_lit_pattern_goes_out_with_its_query(user, store, initials):
     select(user, 0)
     user.press("Return")
     assert glyphs.pattern is None
+
+
+def test_a_cancelled_search_for_blocks_waits_to_be_asked_again(user, store, monkeypatch):
+    runs = []
+
+    def cancelled(collection, job, on_saved):
+        runs.append(job)
+        raise Cancelled
+
+    with monkeypatch.context() as patch:
+        patch.setattr("docinspect.gui.lettrines.actions.blocks.update_records", cancelled)
+        user.drop(store)
+        select(user, 0)
+        user.press("Q")
+    assert (len(runs), user.lettrines.document.view.records_are_current) == (1, False)
+    user.choose(user.lettrines.block_actions.update)
+    assert user.lettrines.document.view.records_are_current
 
 
 def test_the_large_view_of_the_curves_names_every_line(user, store, initials):

@@ -21,8 +21,8 @@ class BlockActions:
     def __init__(self, tab: Tab, document: CollectionDocument, browser: CollectionBrowser) -> None:
         self._tab, self._document, self._browser = tab, document, browser
         self._job: Job | None = None
-        self._attempted: object = None
-        """What the job was last started for, so that a cancelled one does not start again."""
+        self._stopped_at: int | None = None
+        """The number of rows when the job was cancelled or failed. It then waits for more."""
         self.name = Action(
             tab, tr("Name the block…"), self._name, keys="Ctrl+E", icon="tag-outline"
         )
@@ -38,6 +38,7 @@ class BlockActions:
             action.setIconText(short)
         browser.grid.dragged_to.connect(self._drop)
         document.view_changed.connect(self._keep_up_to_date)
+        document.opened.connect(self._allow_update)
 
     def enable(self, is_browsing: bool) -> None:
         document, view = self._document, self._document.view
@@ -61,21 +62,28 @@ class BlockActions:
             or not document.is_writable
         ):
             return
-        if self._attempted is not view.catalogue.sources:
+        is_latest = document.file is not None and view.catalogue is document.file.catalogue
+        if is_latest and self._stopped_at != len(view.catalogue):
             self._update()
 
     def _update(self) -> None:
         document = self._document
 
-        def update(collection: Collection, job: Job) -> None:
-            try:
-                update_records(collection, job, on_saved=document.refresh_from_job)
-            finally:
-                self._attempted = collection.catalogue.sources
+        def update(collection: Collection, job: Job) -> bool:
+            before = collection.catalogue
+            update_records(collection, job, on_saved=document.refresh_from_job)
+            return collection.catalogue is not before
 
-        if not document.is_running(self._job):
-            self._attempted = document.view and document.view.catalogue.sources
-            self._job = document.run(tr("Finding repeated blocks"), update)
+        def updated(has_changed: bool) -> None:
+            if has_changed:
+                self._allow_update()
+
+        if document.view and not document.is_running(self._job):
+            self._stopped_at = len(document.view.catalogue)
+            self._job = document.run(tr("Finding repeated blocks"), update, updated)
+
+    def _allow_update(self) -> None:
+        self._stopped_at = None
 
     def _name(self) -> None:
         view, row = self._document.view, self._document.selection.current

@@ -26,7 +26,9 @@ from docinspect.engine.lettrines.zipf.tfidf import FORMULAS
 from docinspect.engine.workers import Job
 from docinspect.gui import file_dialogs
 from docinspect.gui.lettrines.model.document import CollectionDocument
+from docinspect.gui.lettrines.model.query import Query
 from docinspect.gui.tab import Tab
+from docinspect.gui.widgets.notice import Offer
 from docinspect.gui.widgets.parts import Action, ask_for_text, enable
 from docinspect.samples import demo
 
@@ -199,8 +201,20 @@ class CollectionActions:
         problems = [
             each for each in report.problems if not report.missing or os.path.lexists(each.path)
         ]
-        offer = (tr("Find them…"), self._relink) if report.missing else None
+        offer: Offer | None = None
+        if report.missing:
+            offer = tr("Find them…"), self._relink
+        elif report.added and report.pages:
+            offer = tr("Check the boxes"), self._check_boxes
         self._tab.conclude(news, problems, offer, passed_over=report.passed_over)
+
+    def _check_boxes(self) -> None:
+        self._document.visit(Query())
+        self._document.change_request(order="boxes")
+        self._tab.notice.tell(
+            tr("Space confirms a box, Delete dismisses it, and Ctrl+G shows its page.")
+        )
+        self._tab.screens.currentWidget().setFocus()
 
     def _check_files(self) -> None:
         def checked(report: IndexReport) -> None:

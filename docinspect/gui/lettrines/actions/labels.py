@@ -150,6 +150,8 @@ class LabelActions:
                 lambda _: Edit(removed=dict.fromkeys(rows.tolist(), removed)),
             )
             if removed and self._document.is_writable:
+                if len(rows) == 1:
+                    self._document.select_next()  # at once, so that a second Delete is not lost
                 self._tab.offer_undo(
                     tr_count(
                         "{n} lettrine was removed. Its file is untouched.",

@@ -15,8 +15,8 @@ from docinspect.gui.widgets.parts import Action, enable
 
 
 class StudyActions:
-    def __init__(self, tab: Tab, document: CollectionDocument) -> None:
-        self._tab, self._document = tab, document
+    def __init__(self, tab: Tab, document: CollectionDocument, correct_box: Action) -> None:
+        self._tab, self._document, self._correct_box = tab, document, correct_box
         self.compare = Action(
             tab,
             tr("&Compare"),
@@ -55,7 +55,7 @@ class StudyActions:
         )
         enable(
             (is_browsing, [self.evaluate]),
-            (is_browsing and count, [self.show_page]),
+            ((is_browsing and count) or self._correct_box.isEnabled(), [self.show_page]),
             (is_browsing and count and has_partner, [self.compare]),
             (is_browsing and misses, [self.near_misses]),
         )
@@ -104,6 +104,8 @@ class StudyActions:
             screen = PagesScreen(document, document.file, page, row)
             screen.searched.connect(lambda row: document.search_rows([row]))
             self._tab.open_sub_screen(screen)
+        else:
+            self._correct_box.trigger()
 
     def _evaluate(self) -> None:
         from docinspect.gui.lettrines.screens.evaluation import EvaluationScreen

@@ -30,7 +30,8 @@ _COUNTS = {
     ),
 }
 _COLUMNS = ("book", *BOOK_FIELDS, *_COUNTS)
-_NARROW = {"year": 10, "lettrines": 11, "shared": 11}  # characters
+_WIDTHS = {"printer": 16, "place": 11, "year": 8, "shelfmark": 12}  # characters
+_COUNT_WIDTH = 10
 
 
 def _text(book: Book, column: str) -> str:
@@ -79,7 +80,7 @@ class _Books(QAbstractTableModel):
         if role == _Role.ToolTipRole and (text := _text(self.books[index.row()], column)):
             return tooltip(text)
         if role == _Role.TextAlignmentRole and column in _COUNTS:
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            return Qt.AlignmentFlag.AlignCenter
         return None
 
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
@@ -104,6 +105,7 @@ class BookTable(QTableView):
         self.setAccessibleName(tr("Books"))
         self.setToolTip(tr("Double-click a cell, or press F2, to type in it."))
         self.setWordWrap(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setShowGrid(False)
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
@@ -119,13 +121,10 @@ class BookTable(QTableView):
         header.setSortIndicatorShown(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._fill)
-        for section, column in enumerate(_COLUMNS):
-            if column in _NARROW:
-                header.resizeSection(
-                    section, _NARROW[column] * self.fontMetrics().averageCharWidth()
-                )
-            else:
-                header.setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for section, column in enumerate(_COLUMNS[1:], start=1):
+            width = _WIDTHS.get(column, _COUNT_WIDTH)
+            header.resizeSection(section, width * self.fontMetrics().averageCharWidth())
 
     @property
     def names(self) -> list[str]:

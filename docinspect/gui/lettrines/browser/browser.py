@@ -119,7 +119,10 @@ class CollectionBrowser(QWidget):
         is_plain_list = request.view == LETTRINES and not request.is_search
         enable(
             (is_browsing, [*self.views.menu_entries, self.inspector.enlarge]),
-            (is_browsing and is_plain_list, [self.bar.browsing.as_table]),
+            (
+                is_browsing and is_plain_list,
+                [self.bar.browsing.as_table, self.bar.browsing.reverse],
+            ),
         )
 
     def add_card_key(self, action: QAction) -> QAction:
@@ -224,6 +227,7 @@ class CollectionBrowser(QWidget):
         self.lower_cut.setVisible(bool(lower_cut))
         self.lower_cut.setText(tr("Lower t to {cut:.2f}", cut=lower_cut or 0))
         self.count.setText(summary(view))
+        self.side.setVisible(not ViewCaptions(view).columns)
         self.grid.takes_drags = key in (BLOCKS, ALPHABETS)
         side = settings.stored().value(f"layout/thumbnails-{key}", VIEWS[key].thumbnail_side)
         self.side.setValue(int(str(side)))

@@ -33,7 +33,8 @@ class ViewCaptions:
     def columns(self) -> dict[str, str]:
         request = self.view.request
         is_table = request.as_table and request.view == LETTRINES and not request.is_search
-        return self.view.sort_keys if is_table else {}
+        titles = self.view.sort_keys if is_table else {}
+        return {key: titles[key] for key in sorted(titles, key=lambda key: key == "notes")}
 
     def card(self, place: int) -> Card:
         catalogue, row = self.view.catalogue, int(self.view.arrangement.rows[place])
@@ -69,7 +70,7 @@ class ViewCaptions:
                 title = block_title(self.view.catalogue, block)
                 return Heading(title, _joined(impressions, self._books_in(section)))
             case Alphabet() as alphabet:
-                state = "✓ " + tr("confirmed") if alphabet.confirmed else tr("suggested")
+                state = "✓ " + tr("confirmed") if alphabet.confirmed else ""
                 blocks = tr_count("{n} block", "{n} blocks", count)
                 return Heading(alphabet.title, _joined(state, blocks, self._books_in(section)))
             case Candidates(alphabet, letters):

@@ -67,6 +67,13 @@ def paint_highlight(painter: QPainter, box: QRect, *, selected: bool, focused: b
         painter.drawRoundedRect(QRectF(box).adjusted(1.5, 1.5, -1.5, -1.5), 6, 6)
 
 
+def paint_pair(painter: QPainter, box: QRect) -> None:
+    """Put one ground under two cards."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.text(16))
+    painter.drawRoundedRect(box.adjusted(2, 2, -2, -2), 6, 6)
+
+
 def paint_fitted(painter: QPainter, frame: QRect, picture: QPixmap) -> None:
     target = QRect(frame)
     target.setSize(picture.size().scaled(frame.size(), Qt.AspectRatioMode.KeepAspectRatio))

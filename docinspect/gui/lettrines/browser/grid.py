@@ -26,6 +26,7 @@ from docinspect.gui.lettrines.browser.card import (
     paint_gap,
     paint_heading,
     paint_highlight,
+    paint_pair,
 )
 from docinspect.gui.lettrines.browser.grid_layout import PADDING, GridLayout
 from docinspect.gui.lettrines.browser.table import LINE_HEIGHT, TableHeader
@@ -263,6 +264,8 @@ class Grid(QAbstractScrollArea):
             paint_highlight(painter, box, selected=has_cursor, focused=has_cursor)
             paint_gap(painter, box, self._side, self.shown.gaps[place])
             return
+        if place < self.shown.paired and place % 2 == 0:
+            paint_pair(painter, box.united(self.box_of(place + 1)))
         card = captions.card(place)
         side = LINE_HEIGHT if self._is_table else self._side
         thumbnail = self._thumbnails.get(row, card.version, side * self.devicePixelRatioF())

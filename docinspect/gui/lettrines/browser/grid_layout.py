@@ -15,7 +15,7 @@ class GridLayout:
         self._inner_width = width - 2 * PADDING
         self.card_height, self.heading_height = card.height(), heading_height
         across = self._inner_width // card.width()
-        self.across = max(across - across % 2 if shown.has_pairs else across, 1)
+        self.across = max(across - across % 2 if shown.paired else across, 1)
         self._card_width = self._inner_width // self.across
         lines = np.ceil(np.diff(shown.starts) / self.across).astype(int)
         self._tops = np.cumsum(np.r_[PADDING, heading_height + lines * card.height()])

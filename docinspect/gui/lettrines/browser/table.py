@@ -61,12 +61,16 @@ class TableHeader(QHeaderView):
             paint_fitted(painter, frame.adjusted(3, 3, -3, -3), thumbnail)
         painter.setPen(theme.text())
         painter.setFont(theme.font())
-        for section, text in enumerate(cells, start=1):
+        for section, words in enumerate(cells, start=1):
             left = self.sectionViewportPosition(section) + _CELL_MARGIN
             cell = QRect(
                 left, box.top(), self.sectionSize(section) - 2 * _CELL_MARGIN, box.height()
             )
-            shown = elide_words(text.replace("\n", " "), painter.fontMetrics(), cell.width())
+            metrics, text = painter.fontMetrics(), words.replace("\n", " ")
+            if " " in text:
+                shown = elide_words(text, metrics, cell.width())
+            else:  # file names and shelfmarks differ at their ends
+                shown = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, cell.width())
             painter.drawText(cell, Qt.AlignmentFlag.AlignVCenter, shown)
 
     def _ask_to_sort(self, section: int) -> None:

@@ -29,6 +29,9 @@ class OrderBar(QWidget):
             icon="table",
         )
         self.as_table.setCheckable(True)
+        self.reverse = Action(
+            self, tr("&Reverse the order"), lambda: document.sort_by(document.request.order)
+        )
         for choice in (self.order, self.grouping):
             choice.setSizeAdjustPolicy(
                 QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon

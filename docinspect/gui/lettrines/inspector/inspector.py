@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QSplitter, QTabWidget
 from docinspect.engine.i18n import tr, tr_count
 from docinspect.engine.io.images import Grey, to_grey
 from docinspect.engine.lettrines.detection.photos import Quad
-from docinspect.engine.lettrines.exchange.captions import size_text
+from docinspect.engine.lettrines.exchange.captions import caption, size_text
 from docinspect.engine.lettrines.search.curves import Curves, curves
 from docinspect.engine.lettrines.styles.suggestions import likeliest_style, suggestion_title
 from docinspect.engine.lettrines.zipf.patterns import occurrences
@@ -204,9 +204,8 @@ class Inspector(QSplitter):
         example, view = self._shown.example.example, self._document.view
         facts = [tr("{width} × {height} px", width=example.size[0], height=example.size[1])]
         if view and example.row is not None and example.row < len(view.catalogue):
-            folio = view.catalogue.column("folio")[example.row]
             facts = [size_text(view.catalogue, example.row) or facts[0]]
-            facts.append(folio and tr("folio {folio}", folio=folio))
+            facts += caption(view.catalogue, example.row, ["folio"])
         elif example.reading:
             style = likeliest_style(example.lettrine.descriptors.probabilities)
             facts = [suggestion_title(*style), suggestion_title(*example.reading)]

@@ -24,8 +24,8 @@ class Arrangement:
     """The first place of each section, and then the number of places."""
     gaps: Mapping[int, str] = field(default_factory=dict)
     """The missing letters, at each place that holds `GAP`."""
-    has_pairs: bool = False
-    """Whether cards go two by two, so that no line may end between them."""
+    paired: int = 0
+    """How many of the first places go two by two, so that no line may end between them."""
 
     @classmethod
     def of(cls, sections: Iterable[tuple[object, Rows]]) -> Self:

@@ -128,7 +128,8 @@ def _books(question: Question) -> Contents:
         *((share, [*share.my_rows, *share.their_rows]) for share in found.alphabet_shares),
         (tr("The lettrines of {book}", book=name), own[question.passing[own]]),
     ]
-    arrangement = replace(Arrangement.of(sections), has_pairs=bool(found.shares))
+    paired = 2 * sum(len(share.blocks) for share in found.shares)
+    arrangement = replace(Arrangement.of(sections), paired=paired)
     return Contents(arrangement, books=books, evidence=found)
 
 

@@ -196,7 +196,7 @@ def _switch(name: str, choices: dict[str, tuple[str, str]], keys: str) -> Switch
     switch = Switch(
         name,
         {
-            key: (tr(title), f"{tr(tip)} ({press})")
+            key: (f"{tr(title)} ({press})", tr(tip))
             for (key, (title, tip)), press in zip(choices.items(), keys, strict=True)
         },
     )

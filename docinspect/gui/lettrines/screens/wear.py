@@ -45,6 +45,7 @@ from docinspect.gui.widgets.screens import SubScreen
 MOST_IMPRESSIONS = 30
 """Each is held at full resolution."""
 
+_FIELDS = ("year", "book", "folio", "file")
 _MOST_ACROSS = 5
 _LEAST_HEIGHT = 190  # pixels
 _ROOM_AROUND_MARK = 1  # of its own size, on each side, when it is seen close up
@@ -65,7 +66,7 @@ class Impression(QWidget):
         self.view = BoxView(tr("Impression"), movable=False)
         self.view.setMinimumHeight(_LEAST_HEIGHT)
         self.view.show_image(picture)
-        self.caption = Line(words=True)
+        self.caption = Line()
         self.note = QLineEdit(placeholderText=tr("A note on its state"))
         self.note.setAccessibleName(tr("A note on its state"))
         self.note.editingFinished.connect(self.commit)
@@ -169,7 +170,9 @@ class WearScreen(SubScreen):
         marks = self._stack.marks(catalogue)
         for place, (each, impression) in enumerate(self.impressions.items()):
             self._grid.addWidget(impression, *divmod(place, across))
-            impression.caption.setText(f"{place + 1}. " + " · ".join(caption(catalogue, each)))
+            impression.caption.setText(
+                f"{place + 1}. " + " · ".join(caption(catalogue, each, _FIELDS))
+            )
             if not impression.note.isModified():
                 impression.note.setText(wear[each].note)
             enable((place > 0, [impression.earlier]), (place < len(order) - 1, [impression.later]))
