@@ -71,7 +71,6 @@ class Plot(pg.PlotWidget):
             self.scene().removeItem(old)
         self.plotItem.legend = legend = pg.LegendItem(
             offset=offset,
-            brush=theme.colour(QPalette.ColorRole.Base),
             labelTextColor=theme.text() if beside else theme.tone("quiet"),
             labelTextSize=f"{theme.font(1 if beside else 0.85).pointSizeF():.0f}pt",
             verSpacing=-2 if beside else -9,

@@ -110,6 +110,8 @@ def test_another_initial_of_a_dropped_page_is_chosen_and_added(user, store, tmp_
     user.press("Ctrl+Shift+G", "N", "A", "Return")
     assert user.lettrines.document.request.like[0].example.quad != first
     assert shown(user)[0] == "page.png"
+    user.press("Ctrl+G", "A", "Esc")
+    assert shown(user).count("page.png") == 1
     user.press("Ctrl+Z")
     assert "page.png" not in shown(user)
 

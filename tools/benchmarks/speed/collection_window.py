@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 from PySide6.QtTest import QTest
 
@@ -62,6 +63,12 @@ def measure(inputs: Inputs) -> None:
         user.drop(initials[0], wait=False)
         until(lambda: document.view.results is not None)
 
+    def drag_the_cut() -> None:
+        for step in range(30):
+            document.try_cut(0.2 + step / 100)
+            pause(30)
+        user.wait()
+
     store = shutil.copy(inputs.large_store, inputs.fresh("window-large.h5"))
     watch(f"opening {inputs.images:,} images", opening)
     watch("checking their files, meanwhile", user.wait)
@@ -69,17 +76,22 @@ def measure(inputs: Inputs) -> None:
     watch("filtering by a letter", lambda: ask(filter=Filter({"letter": frozenset("A")})))
     watch("typing a search of 7 keys", type_a_search)
     ask(filter=Filter())
-    watch("labelling one", lambda: user.press("Right", "Q"))
+    for name, key in {"Books": "F7", "Blocks": "F8", "Alphabets": "F9", "Lettrines": "F6"}.items():
+        watch(f"opening the {name} view", partial(user.press, key))
+        watch("labelling one there", lambda: user.press("Home", "Right", "Q"))
+    watch("sorting a table by year", lambda: ask(as_table=True, order="year"))
+    ask(as_table=False, order="file")
     watch("labelling all", lambda: user.press("Ctrl+A", "Q"))
-    watch("grouping by style", lambda: ask(order="style"))
-    ask(order="file")
+    watch("grouping by style", lambda: ask(group_by="style"))
+    ask(group_by="")
     user.drop(inputs.many("initials", initials, 10 * len(initials)), wait=False)
     until(lambda: len(grid.shown) > inputs.images)
     watch("scrolling while indexing more", scroll)
     watch("answering a dropped image meanwhile", drop_a_query)
     watch("cancelling", lambda: cancel(tab))
     for ranking in ("look", "block", "zipf"):
-        watch(f"turning to `{ranking}`", lambda ranking=ranking: ask(ranking=ranking))
+        watch(f"turning to `{ranking}`", partial(ask, ranking=ranking))
+    watch("dragging t through 30 values", drag_the_cut)
     say("peak memory for all of that", f"{megabytes():.0f} MB")
     user.leave()
     store.unlink()

@@ -112,7 +112,9 @@ class CollectionActions:
     def add_cut(self, page: PageRef, box: RelativeBox) -> None:
         def add() -> None:
             self._document.edit_slowly(
-                tr("Add a cut"), lambda collection: cutting(collection, page, box)
+                tr("Add a cut"),
+                lambda collection: cutting(collection, page, box),
+                lambda: self._tab.offer_undo(tr("The initial was added to the collection.")),
             )
 
         self._with_collection(page.path.parent.name, add)

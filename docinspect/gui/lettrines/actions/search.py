@@ -1,17 +1,21 @@
 """The actions that search the collection by example."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
 from docinspect.engine.i18n import tr
 from docinspect.engine.io.page_ref import PageRef
+from docinspect.engine.lettrines.collection.catalogue import Catalogue
+from docinspect.engine.lettrines.detection.photos import Quad
 from docinspect.engine.lettrines.features.extract import RelativeBox
 from docinspect.engine.lettrines.search.rankings import RANKINGS
 from docinspect.gui import file_dialogs
 from docinspect.gui.lettrines.browser.browser import CollectionBrowser
 from docinspect.gui.lettrines.model.document import CollectionDocument
+from docinspect.gui.lettrines.model.query import QueryImage
 from docinspect.gui.lettrines.screens.photo import PhotoScreen
 from docinspect.gui.tab import Entries, Tab
 from docinspect.gui.widgets.parts import Action, enable
@@ -100,8 +104,19 @@ class SearchActions:
         query = self._document.request.like[0]
         screen = PhotoScreen(self._tab.runner, query)
         screen.searched.connect(partial(self._document.search_part, query.page))
-        screen.added.connect(partial(self._add_cut, query.page))
+        screen.added.connect(partial(self._add_unless_held, query))
         self._tab.open_sub_screen(screen)
+
+    def _add_unless_held(self, query: QueryImage, quad: Quad) -> None:
+        def add(row: int | None) -> None:
+            if row is None:
+                self._add_cut(query.page, quad.box)
+            else:
+                self._tab.notice.tell(tr("This initial is already in the collection."))
+
+        example = replace(query.example, quad=quad, row=None)
+        catalogue = self._document.file.catalogue if self._document.file else Catalogue()
+        self._tab.runner.request_latest("held", lambda job: example.row_in(catalogue), add)
 
     def _pick_image(self) -> None:
         title = tr("Search with an image")

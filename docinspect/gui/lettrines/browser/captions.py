@@ -46,7 +46,7 @@ class ViewCaptions:
             catalogue.column("book")[row],
             catalogue.column("year")[row],
             tuple(filter(None, tags)),
-            self._figures(place, row),
+            self._figures(row),
             *self._flag(row),
         )
 
@@ -106,9 +106,9 @@ class ViewCaptions:
         found = self.view.suggestions
         return _tag(style_title(found.shown[row]), found.confirmed[row], found.confidences[row])
 
-    def _figures(self, place: int, row: int) -> tuple[str, ...]:
+    def _figures(self, row: int) -> tuple[str, ...]:
         if (results := self.view.results) is not None:
-            figures = [f"{place + 1}. {results.words(row)}"]
+            figures = [results.words(row)]
             if terms := results.scores.terms:
                 shown = (decimal(term, ".2f") for term in terms.at(row))
                 figures.append("RL {}  RS {}  D {}".format(*shown))

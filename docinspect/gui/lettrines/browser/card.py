@@ -38,7 +38,7 @@ class Card:
     year: str
     tags: tuple[Tag, ...]
     figures: tuple[str, ...] = ()
-    """Lines that come first: a result's rank and likeness, and the terms of its score."""
+    """Lines that come first: a result's likeness, and the terms of its score."""
     flag: str = ""
     """Drawn in colour, in place of the first line."""
     flag_tone: str = ""

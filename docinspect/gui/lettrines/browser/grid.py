@@ -45,7 +45,7 @@ class Captions(Protocol):
 
     @property
     def figure_lines(self) -> int:
-        """How many lines each card needs for a rank, a confidence or the terms of a score."""
+        """How many lines each card needs for a score, its terms, or a confidence."""
 
     @property
     def columns(self) -> Mapping[str, str]:

@@ -13,7 +13,7 @@ def headline(view: CollectionViewState) -> str:
         return " ".join(evidence.sentences)
     if view.results is not None:
         remarks = [each.example.remark for each in view.request.like]
-        return " ".join(filter(None, dict.fromkeys([*remarks, view.results.headline])))
+        return " ".join(filter(None, dict.fromkeys([view.results.headline, *remarks])))
     gap = view.request.gap
     if gap and not any(isinstance(each, Candidates) for each in view.arrangement.subjects):
         return tr("The collection has no likely {letters}.", letters=", ".join(gap.letters))
@@ -43,6 +43,8 @@ def summary(view: CollectionViewState) -> str:
             " how their weights differ."
         )
     total = int(view.filtered.passing.sum())
+    if len(shown) == total:
+        return tr_count("{n} lettrine", "{n} lettrines", total)
     return tr("The nearest {shown} of {total}", shown=number(len(shown)), total=number(total))
 
 

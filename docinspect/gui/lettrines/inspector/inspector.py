@@ -49,7 +49,8 @@ class _Picture(ImageView):
     def paint_over(self, painter: QPainter) -> None:
         if self.quad and self.image:
             width, height = self.image.size
-            painter.setPen(screen_pen(theme.tone("first"), 3))
+            with theme.on_paper():
+                painter.setPen(screen_pen(theme.tone("first"), 2 * self.devicePixelRatioF()))
             painter.drawPolygon([QPointF(x * width, y * height) for x, y in self.quad.corners])
 
 
@@ -67,6 +68,8 @@ class Inspector(QSplitter):
         self._subject: object = ()
         self._curves_of: object = None
         self._query = document.request.query
+        self._has_turned = False
+        """Whether the curves are in front only because of the query."""
         self._shown: _Shown | None = None
         self._curves_page = panel(column())
         self.pages.addTab(scrolled(form), tr("Labels"))
@@ -119,8 +122,7 @@ class Inspector(QSplitter):
         if view:
             self._form.show_rows(view, document.selection.rows)
         if document.request.query != self._query:
-            self._query = document.request.query
-            self._put_out_light()
+            self._follow_query()
         self.pages.setTabVisible(0, view is not None)
         record = view.catalogue.sources.records[current] if view and current is not None else None
         subject = (
@@ -167,6 +169,17 @@ class Inspector(QSplitter):
 
     def turn_to_curves(self) -> None:
         self.pages.setCurrentWidget(self._curves_page)
+
+    def _follow_query(self) -> None:
+        """An image from outside has no labels to show, so its curves come forward meanwhile."""
+        self._query = self._document.request.query
+        self._put_out_light()
+        if self._query.like and self._query.like[0].row is None:
+            self._has_turned = self._has_turned or self.pages.currentIndex() == 0
+            self.turn_to_curves()
+        elif self._has_turned and not self._query.like:
+            self._has_turned = False
+            self.turn_to_labels()
 
     def _turn_page(self) -> None:
         self._put_out_light()

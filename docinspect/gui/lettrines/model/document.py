@@ -153,13 +153,19 @@ class CollectionDocument(Document[Collection, Request, CollectionViewState]):
         if collection := self.file:
             self.push(title, partial(apply, collection), lambda: make(collection.catalogue), row)
 
-    def edit_slowly(self, title: str, make: Callable[[Collection], Edit]) -> None:
+    def edit_slowly(
+        self,
+        title: str,
+        make: Callable[[Collection], Edit],
+        then: Callable[[], None] = lambda: None,
+    ) -> None:
         """Make an edit that has to decode a page: as a job, so that no save waits for it."""
-        self.run(
-            title,
-            lambda collection, _: make(collection),
-            lambda edit: self.edit(title, lambda _: edit),
-        )
+
+        def push(edit: Edit) -> None:
+            self.edit(title, lambda _: edit)
+            then()
+
+        self.run(title, lambda collection, _: make(collection), push)
 
     def edit_settings(self, title: str, **changes: Any) -> None:
         self.edit(title, lambda catalogue: Edit(settings=replace(catalogue.settings, **changes)))

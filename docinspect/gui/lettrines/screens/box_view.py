@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPalette, QPolygonF
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPalette, QPen, QPolygonF
 
 from docinspect.engine.lettrines.detection.photos import Quad
 from docinspect.engine.lettrines.features.extract import RelativeBox
 from docinspect.gui import theme
-from docinspect.gui.widgets.image_view import ImageView, nudge, screen_pen
+from docinspect.gui.widgets.image_view import ImageView, nudge
 
 # Lengths on the screen, in pixels.
 _REACH = 7  # how near the pointer must be to take hold of a corner or an edge
@@ -109,10 +109,11 @@ class BoxView(ImageView):
 
     def paint_over(self, painter: QPainter) -> None:
         painter.resetTransform()
-        for key, outline in self.outlines.items():
-            self._paint_box(painter, key, outline)
-        if self._draft and self._draft.key is _NEW:
-            self._paint_box(painter, _NEW, Outline(Quad(())))
+        with theme.on_paper():  # the page is light, whatever the desktop
+            for key, outline in self.outlines.items():
+                self._paint_box(painter, key, outline)
+            if self._draft and self._draft.key is _NEW:
+                self._paint_box(painter, _NEW, Outline(Quad(())))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton or self.image is None:
@@ -208,8 +209,8 @@ class BoxView(ImageView):
         style = Qt.PenStyle.DashLine if outline.is_dashed else Qt.PenStyle.SolidLine
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for pen in (  # the pale line keeps the box visible on black ink
-            screen_pen(theme.colour(QPalette.ColorRole.Base, 170), 4),
-            screen_pen(colour, 2, style),
+            QPen(theme.colour(QPalette.ColorRole.Base, 170), 4),
+            QPen(colour, 2, style),
         ):
             painter.setPen(pen)
             painter.drawPolygon(_polygon(corners))
@@ -220,7 +221,7 @@ class BoxView(ImageView):
             painter.setPen(theme.colour(QPalette.ColorRole.Base))
             painter.drawText(tab, Qt.AlignmentFlag.AlignCenter, outline.label)
         if is_current and self._is_movable:
-            painter.setPen(screen_pen(colour, 1.5))
+            painter.setPen(QPen(colour, 1.5))
             painter.setBrush(theme.colour(QPalette.ColorRole.Base))
             for x, y in corners:
                 painter.drawRect(QRectF(x - _HANDLE, y - _HANDLE, 2 * _HANDLE, 2 * _HANDLE))

@@ -18,7 +18,7 @@ class PhotoScreen(SubScreen):
     searched = Signal(object)
     """A `Quad`, or None for the whole image."""
     added = Signal(object)
-    """A `RelativeBox`."""
+    """A `Quad`."""
 
     def __init__(self, runner: TaskRunner, query: QueryImage) -> None:
         super().__init__()
@@ -33,7 +33,7 @@ class PhotoScreen(SubScreen):
         self.add = Action(
             self,
             tr("Add it to the collection"),
-            lambda: self.added.emit(self._quad().box),
+            self._add,
             keys="A",
             icon="plus",
         )
@@ -68,6 +68,10 @@ class PhotoScreen(SubScreen):
     def _quad(self) -> Quad:
         self.page.commit()
         return self.page.outlines[self.page.current].quad
+
+    def _add(self) -> None:
+        self.added.emit(self._quad())
+        self.add.setEnabled(False)  # until another box is chosen
 
     def _take_drawn(self, quad: Quad) -> None:
         self.page.show_outlines({**self.page.outlines, _DRAWN: Outline(quad)})
