@@ -4,9 +4,8 @@ from collections.abc import Collection
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from docinspect.engine.captures.assessment.capture import Decision
-from docinspect.engine.captures.assessment.results import CaptureResult, Status
 from docinspect.engine.captures.batch import edits
+from docinspect.engine.captures.batch.batch import Batch, Changes
 from docinspect.engine.i18n import tr
 from docinspect.gui.captures.model.document import BatchDocument, Edit
 from docinspect.gui.captures.model.reasons import reasons_offered
@@ -25,7 +24,7 @@ class DecisionActions:
         self.reason.setToolTip(
             tr("Enter adds it to the decision, or rejects the photo if there is none yet.")
         )
-        self.reason.returnPressed.connect(self._give_reason)
+        self.reason.returnPressed.connect(lambda: self._decide_selected(accepted=None))
         Action(self.reason, "", self._drop_reason, keys="Esc", local=True)
         (up, good), (down, bad) = DECISION_MARKS[True], DECISION_MARKS[False]
         self.accept = Action(
@@ -67,8 +66,7 @@ class DecisionActions:
         """Reject the selected photos for the reason that is offered on this number key."""
         reasons = self.offered_reasons
         if self.reject.isEnabled() and 1 <= digit <= len(reasons):
-            decision = edits.decision(False, reasons[digit - 1])
-            self._save(dict.fromkeys(self._document.selected, decision))
+            self._decide_selected(accepted=False, reason=reasons[digit - 1])
 
     def decide(self, title: str, keys: Collection[int], edit: Edit) -> None:
         """Save an edit that decides on these captures, and go to the next undecided one."""
@@ -79,34 +77,13 @@ class DecisionActions:
         if not self._document.go_to_undecided():
             self._tab.notice.tell(tr("Every photo shown has your decision."))
 
-    def _selected(self) -> dict[int, CaptureResult]:
-        view = self._document.view
-        return {key: view.results[key] for key in self._document.selected} if view else {}
-
-    def _decide_selected(self, *, accepted: bool) -> None:
-        """An unreadable file cannot be accepted."""
-        self._save(
-            {
-                key: self._decision(result, accepted)
-                for key, result in self._selected().items()
-                if not (accepted and result.standing == Status.ERROR)
-            }
-        )
-
-    def _give_reason(self) -> None:
-        selected = self._selected()
-        self._save({key: self._decision(each, each.is_accepted) for key, each in selected.items()})
-
-    def _decision(self, result: CaptureResult, accepted: bool) -> Decision:
-        """With the reason just typed, or else the one that it had for the same decision."""
-        old = result.capture.decision
-        kept = old.reason if old and old.accepted == accepted else ""
-        return edits.decision(accepted, self.reason.text() if self.reason.isModified() else kept)
-
-    def _save(self, decisions: dict[int, Decision]) -> None:
-        title = tr("Accept") if any(each.accepted for each in decisions.values()) else tr("Reject")
-        changes = {key: {"decision": decision} for key, decision in decisions.items()}
-        self.decide(title, list(changes), lambda batch: changes)
+    def _decide_selected(self, accepted: bool | None, reason: str | None = None) -> None:
+        """With `accepted` None, each keeps its decision, and one that has none is rejected."""
+        keys = self._document.selected
+        if reason is None and self.reason.isModified():
+            reason = self.reason.text()
+        titles = {True: tr("Accept"), False: tr("Reject"), None: tr("Give a reason")}
+        self.decide(titles[accepted], keys, lambda batch: _decisions(batch, keys, accepted, reason))
 
     def _follow_verdicts(self) -> None:
         keys = self._document.selected
@@ -130,3 +107,17 @@ class DecisionActions:
         self._reason_of = None
         self._show_reason()
         self._photos.setFocus()
+
+
+def _decisions(batch: Batch, keys: list[int], accepted: bool | None, reason: str | None) -> Changes:
+    """With no new `reason`, a decision that stays the same keeps its own."""
+    changes = {}
+    for key in keys:
+        capture = batch.captures[key]
+        old = capture.decision or edits.decision(False)
+        accepts = old.accepted if accepted is None else accepted
+        if accepts and capture.error:  # an unreadable file cannot pass
+            continue
+        kept = old.reason if old.accepted == accepts else ""
+        changes[key] = {"decision": edits.decision(accepts, kept if reason is None else reason)}
+    return changes
