@@ -33,6 +33,15 @@ def test_a_watch_delivers_arrivals_and_follows_the_clerks_decisions(user, photos
     assert user.captures.document.settings.watched is None
 
 
+def test_a_page_rejected_just_before_closing_is_withdrawn(clerk, photos, tmp_path):
+    watch(clerk, photos, "images", tmp_path / "out")
+    clerk.wait(lambda: files_in(tmp_path / "out") == ["sharp.jpg"])
+    clerk.press("End", "R", wait=False)
+    clerk.leave()
+    assert files_in(tmp_path / "out") == []
+    clerk.arrive()
+
+
 def test_nothing_is_exported_or_delivered_into_the_watched_folder(clerk, tmp_path):
     inbox = tmp_path / "inbox"
     inbox.mkdir()

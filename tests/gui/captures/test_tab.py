@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,8 +12,9 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QTextDocument
 from PySide6.QtWidgets import QApplication, QLabel
 
-from docinspect.engine.captures.assessment.assess import assess
+from docinspect.engine.captures.assessment.assess import MODEL_VERSION, assess
 from docinspect.engine.captures.assessment.profile import load_profile
+from docinspect.engine.captures.batch.batch import Batch
 from docinspect.engine.io import images
 from docinspect.engine.io.tables import read_table
 from docinspect.gui.widgets.number_keys import NUMBER_ROW
@@ -341,3 +343,19 @@ def test_the_focus_measures_fold_away_and_stay_folded(clerk):
     clerk.arrive()
     bars = clerk.captures.panel.bars
     assert (bars.list.isVisible(), bars.fused.isVisible()) == (False, True)
+
+
+def test_an_older_models_batch_is_scored_again_and_its_profile_says_so(clerk):
+    clerk.press("R")
+    path = clerk.captures.document.file.path
+    clerk.leave()
+    with Batch(path) as batch:
+        old = {key: replace(each.reading, model=1) for key, each in batch.captures.items()}
+        batch.change({key: {"reading": reading} for key, reading in old.items()})
+        profile = batch.settings.profile.changed(cross_validated_lcc=0.9, score_model=1)
+        batch.set_settings(replace(batch.settings, profile=profile))
+    clerk.arrive()
+    captures = clerk.captures.document.file.captures
+    assert {each.reading.model for each in captures.values()} == {MODEL_VERSION}
+    assert column(clerk, "decision") == ["Rejected", "", ""]
+    assert "should be calibrated again" in notice(clerk)

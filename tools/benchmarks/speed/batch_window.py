@@ -38,7 +38,7 @@ def measure(inputs: Inputs) -> None:
             pause(16)
 
     def resume() -> None:
-        document.scorer.score()
+        document.score()
         until(lambda: not document.view.unscored)
 
     watch("accepting 20, one every 300 ms", triage)

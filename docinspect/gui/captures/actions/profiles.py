@@ -48,7 +48,7 @@ class ProfileActions:
         for action in self._framings.values():
             action.setCheckable(True)
             self.framings.addAction(group.addAction(action))
-        self._warned_of: Profile | None = None
+        self._warned_of: object = None
         self._name = Action(tab, "", lambda: None)
         self._name.setEnabled(False)
         self.menu = [
@@ -145,8 +145,10 @@ class ProfileActions:
             if is_outdated
             else tr("&Calibrate to your own OCR…")
         )
-        was_outdated = self._warned_of is not None and self._warned_of.name == profile.name
-        self._warned_of = profile if is_outdated else None
-        if is_outdated and not was_outdated:
+        warned_of, self._warned_of = (
+            self._warned_of,
+            (self._document.file, profile.name, is_outdated),
+        )
+        if is_outdated and warned_of != self._warned_of:
             offer = tr("Calibrate"), self.show_calibration
             self._tab.notice.warn(profile.calibration_notice(), offer)

@@ -24,6 +24,7 @@ from docinspect.gui.captures.model.filters import Request
 from docinspect.gui.captures.model.scoring import Scorer
 from docinspect.gui.captures.model.selection import Selection
 from docinspect.gui.captures.model.view_state import BatchViewState, build_view_state
+from docinspect.gui.captures.model.watch import Watch
 from docinspect.gui.document import Document
 from docinspect.gui.task_runner import TaskRunner
 from docinspect.gui.widgets.thumbnails import Thumbnails
@@ -43,6 +44,7 @@ class BatchDocument(Document[Batch, Request, BatchViewState]):
         self.selection = Selection()
         self.look = Look(str(settings.stored().value(_LOOK_SETTING, Look.CLEAN.value)))
         self.scorer = Scorer(self)
+        self.watch = Watch(self, self.scorer)
         self.thumbnails = Thumbnails(runner)
         self._last_view: BatchViewState | None = None
         self._scored_for: object = None
@@ -78,7 +80,7 @@ class BatchDocument(Document[Batch, Request, BatchViewState]):
         self._has_user_selected = False
         if batch := self.file:
             self.thumbnails.read_from(lambda keys: [batch.file.thumbnail(key) for key in keys])
-        self.scorer.follow(self.settings)
+        self.watch.follow_settings()
         self.change_request()
         self.recheck()
 
@@ -86,8 +88,19 @@ class BatchDocument(Document[Batch, Request, BatchViewState]):
         """Notice the files that were moved or replaced, and then score whatever waits."""
         if not self.is_running(self._rechecking):
             self._rechecking = self.run(
-                tr("Checking the files"), Batch.recheck, lambda _: self.scorer.score()
+                tr("Checking the files"), Batch.recheck, lambda _: self.score()
             )
+
+    def score(self, first: Sequence[int] = ()) -> None:
+        """Score whatever waits. A watch that delivers does so itself, and delivers as it goes."""
+        if self.watch.is_delivering:
+            self.watch.poll()
+        else:
+            self.scorer.score(first)
+
+    def close(self) -> None:
+        self.watch.close()
+        super().close()
 
     def viewer(self, batch: Batch) -> Callable[[Job], BatchViewState]:
         return partial(build_view_state, batch, self.request, self.view)
@@ -152,7 +165,7 @@ class BatchDocument(Document[Batch, Request, BatchViewState]):
                 self.clear_filters()
                 self.go_to(keys[0])
             if len(keys) > 1 or not self.scorer.is_scoring:
-                self.scorer.score(first=keys)
+                self.score(first=keys)
             then(keys, passed_over)
 
         self.run(tr("Listing the photos"), work, added)
@@ -225,6 +238,6 @@ class BatchDocument(Document[Batch, Request, BatchViewState]):
             self.select(Selection.of(view.keys[view.undecided[0] if view.undecided else 0]))
         scored_for = view.settings.profile.measures, view.settings.framing
         if self._scored_for not in (None, scored_for) and view.unscored:
-            self.scorer.score()
+            self.score()
         self._scored_for = scored_for
-        self.scorer.follow(view.settings)
+        self.watch.follow_settings()

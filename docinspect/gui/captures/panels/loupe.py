@@ -29,11 +29,11 @@ class Loupe(ImageView):
         window = QRectF(0, 0, side, side)
         window.moveCenter(place.center())
         self.look_at(window)
-        wanted = whole
         if on_text:
             nearby = filter(self.seen().intersects, (QRectF(*tile.box) for tile in tiles))
-            wanted = reduce(QRectF.united, nearby, window) & whole
-        self.look_at(window.translated(_shift_into(self.seen(), wanted)))
+            window.translate(_shift_into(self.seen(), reduce(QRectF.united, nearby, window)))
+            self.look_at(window)
+        self.look_at(window.translated(_shift_into(self.seen(), whole)))
         return self.seen() & whole
 
 

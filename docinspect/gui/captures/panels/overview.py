@@ -20,7 +20,7 @@ class Overview(QWidget):
         self.histogram = Histogram()
         self.table, self.sheet = Table(document), Sheet(document)
         self.progress = Line(tone="quiet", words=True)
-        self.resume = button(tr("Go on scoring"), document.scorer.score)
+        self.resume = button(tr("Go on scoring"), document.score)
         self._document = document
         self._views = QStackedWidget()
         self._views.addWidget(self.table)
@@ -61,4 +61,6 @@ def _totals(view: BatchViewState) -> str:
         parts.append(tr("{n} to score", n=number(view.unscored)))
     if view.settings.watched:
         parts.append(tr("watching {folder}", folder=view.settings.watched.name))
+    if view.settings.watched and view.settings.delivery:
+        parts.append(tr("delivering"))
     return " · ".join(parts)

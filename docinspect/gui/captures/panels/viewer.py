@@ -58,8 +58,9 @@ class Viewer(QWidget):
         self._tiles_of: object = None
         self._failed: Preview | None = None
         self._clicked: QPointF | None = None
-        buttons = [tool(action, text=False) for action in (self.heat, *tools)]
-        bar = row(self.stages, None, *buttons, gap=2)
+        self._heat_button = tool(self.heat, text=False)
+        buttons = [tool(action, text=False) for action in tools]
+        bar = row(self.stages, None, self._heat_button, *buttons, gap=2)
         footer = row(self.note, self.look, gap=4)
         layout = column(bar, self.photo, footer, self.loupe, self.loupe_note, gap=4)
         layout.setStretchFactor(self.photo, 4)
@@ -90,7 +91,7 @@ class Viewer(QWidget):
             self.photo.let_go()
         self.look.set_key(document.look)
         self.look.setVisible(self.stage == Stage.PAGE)
-        for part in (self.loupe, self.loupe_note):
+        for part in (self._heat_button, self.loupe, self.loupe_note):
             part.setVisible(self.stage == Stage.PHOTO)
         if (view := document.view) and (batch := document.file) and key and not self.isHidden():
             coming = view.keys[view.places[key] :][: 1 + _AHEAD]

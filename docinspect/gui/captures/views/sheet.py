@@ -100,7 +100,9 @@ class Sheet(CaptureView):
         theme.icon(*mark).paint(painter, QRect(left, room.top(), _ICON, metrics.height()))
         painter.setPen(theme.tone(mark[1]))
         painter.drawText(left + _ICON + 3, room.top() + metrics.ascent(), verdict)
-        name = metrics.elidedText(result.capture.title, Qt.TextElideMode.ElideMiddle, room.width())
+        is_one_case = self.document.request.case is not None
+        name = result.capture.name if is_one_case else result.capture.title
+        name = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room.width())
         painter.setPen(theme.tone("quiet"))
         painter.drawText(room, Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom, name)
 
