@@ -5,11 +5,15 @@ import numpy as np
 TRAINING_IMAGES = 10
 NEIGHBOURS = (1, 3, 5)
 
-_DRAWS = 20
+_DRAWS = 20  # one draw is mostly luck; more steady the rates little further
 
 
 def vote(scores: np.ndarray, classes: np.ndarray, k: int) -> np.ndarray:
-    """Each row's class, by its k best columns weighted by score; -1 if all are barred by -inf."""
+    """Each query's class, by the vote of its k nearest known images, weighted by their scores.
+
+    `scores` has a row for each query and a column for each known image, whose class is in
+    `classes`. A score of -inf bars a vote, and a query with no voter gets -1.
+    """
     nearest = np.argsort(-scores, axis=1, kind="stable")[:, :k]
     nearness = np.take_along_axis(scores, nearest, axis=1)
     # The slight extra weight, falling with rank, settles ties in favour of the nearest.
@@ -28,7 +32,7 @@ def held_out_votes(
 
 
 def recognition_rates(scores: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    """The paper's experiment: a rate for each class, then for all, under each of `NEIGHBOURS`.
+    """The paper's experiment: a row for each class and one for all, a column for each k.
 
     Ten images of each class are known (half, of a class that has no more), and the rest are
     recognised. The rates are means over seeded draws of the ten.
@@ -39,8 +43,8 @@ def recognition_rates(scores: np.ndarray, classes: np.ndarray) -> np.ndarray:
     right = np.zeros((len(sizes), len(NEIGHBOURS)))
     for _ in range(_DRAWS):
         draws = [
-            random.choice(np.flatnonzero(classes == c), n, replace=False)
-            for c, n in enumerate(known_sizes)
+            random.choice(np.flatnonzero(classes == each), size, replace=False)
+            for each, size in enumerate(known_sizes)
         ]
         known = random.permutation(np.concatenate(draws))
         asked = np.setdiff1d(np.arange(len(classes)), known)

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 
-Names: TypeAlias = Sequence[str] | np.ndarray
+type Names = Sequence[str] | np.ndarray
 """One label an image; empty where it has none."""
 
 RECALLS = np.linspace(0, 1, 11)

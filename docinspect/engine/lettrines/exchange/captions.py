@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from pathlib import PurePath
 
 from docinspect.engine.i18n import tr
-from docinspect.engine.lettrines.collection.catalogue import BLOCK_NAME, Catalogue
+from docinspect.engine.lettrines.collection.catalogue import BLOCK_NAME, UNSURE, Catalogue
 from docinspect.engine.lettrines.records.blocks import block_names, block_title, blocks_of
 from docinspect.engine.lettrines.search.labels import FILE, SIZE, column_title
 from docinspect.engine.lettrines.styles.suggestions import style_title
@@ -38,9 +38,11 @@ def caption(catalogue: Catalogue, row: int, fields: Collection[str] = DEFAULT_FI
     }
     if texts.get("folio") and texts.get("book") == PurePath(catalogue.sources.file_name(row)).stem:
         texts.pop(FILE, None)  # it would only repeat those two
-    lines = [
-        ", ".join(filter(None, (texts.pop(name, "") for name in line))) for line in _SHARED_LINES
-    ]
+    lines = []
+    for names in _SHARED_LINES:
+        # Each text is printed once: a book may be named by its title.
+        parts = dict.fromkeys(texts.pop(name, "") for name in names)
+        lines.append(", ".join(filter(None, parts)))
     return list(filter(None, [*lines, *texts.values()]))
 
 
@@ -48,6 +50,11 @@ def size_text(catalogue: Catalogue, row: int) -> str:
     """A lettrine's width and height on the page; "" if they are not known."""
     size = catalogue.millimetres(row)
     return tr("{width:.0f} × {height:.0f} mm", width=size[0], height=size[1]) if size else ""
+
+
+def _style(catalogue: Catalogue, row: int) -> str:
+    style = catalogue.column("style")[row]
+    return "" if style == UNSURE else style_title(style)
 
 
 def _folio(catalogue: Catalogue, row: int) -> str:
@@ -76,7 +83,7 @@ def _file(catalogue: Catalogue, row: int) -> str:
 
 
 _TEXTS: dict[str, Callable[[Catalogue, int], str]] = {
-    "style": lambda catalogue, row: style_title(catalogue.column("style")[row]),
+    "style": _style,
     SIZE: lambda catalogue, row: size_text(catalogue, row).replace(" ", _NO_BREAK),
     "folio": _folio,
     BLOCK_NAME: _block,

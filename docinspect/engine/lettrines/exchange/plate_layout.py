@@ -10,7 +10,7 @@ from docinspect.engine.io.pdf.sheets import A4, MILLIMETRE, Rectangle, Text
 
 MARGIN = 18 * MILLIMETRE
 WIDTH = A4[0] - 2 * MARGIN
-LARGEST_FIGURE = WIDTH, 180 * MILLIMETRE
+LARGEST_FIGURE = WIDTH, 170 * MILLIMETRE
 """The height leaves room on a page for a heading and the longest caption."""
 COLUMN_WIDTH = 31 * MILLIMETRE
 """Five to a row. A caption is wrapped to this, or to its picture's width if that is more."""
@@ -58,10 +58,11 @@ class PlatePage:
 
 
 def lay_out(title: str, sections: Sequence[Section]) -> list[PlatePage]:
+    """Fill pages row by row. A page with a figure at true size gets a scale bar."""
     pages = [PlatePage()]
     if title:
         _add_lines(pages[0], _heading_lines(title, _TITLE_SIZE), _TITLE_SIZE, centred=True)
-        pages[0].filled_to += _ROW_GAP
+        pages[0].filled_to += 2 * _ROW_GAP
     for section in sections:
         heading = _heading_lines(section.heading, _HEADING_SIZE)
         for cells in _rows(section.figures):
@@ -69,6 +70,9 @@ def lay_out(title: str, sections: Sequence[Section]) -> list[PlatePage]:
             needed = _row_height(figures) + len(heading) * _LEADING * _HEADING_SIZE + _ROW_GAP
             if pages[-1].filled_to + needed > _FOOT and pages[-1].filled_to > MARGIN:
                 pages.append(PlatePage())
+                if section.heading and not heading:
+                    continued = tr("{heading} (continued)", heading=section.heading)
+                    heading = _heading_lines(continued, _HEADING_SIZE)
             if heading:
                 _add_heading(pages[-1], heading)
                 heading = []

@@ -40,7 +40,7 @@ def curves(patterns: Patterns, collection: Collection | None, job: Job | None = 
 
 def write_curves(path: Path, named: Mapping[str, Curves]) -> None:
     """Both curves by rank. Each has its own order: `pattern` goes with `tfidf` alone."""
-    rows: list[tuple[object, ...]] = []
+    rows: list[tuple[str | float, ...]] = []
     for name, each in named.items():
         columns = each.patterns.tolist(), each.weights.tolist(), each.zipf.occurrences.tolist()
         rows += [(name, rank, *cells) for rank, cells in enumerate(zip(*columns, strict=True), 1)]

@@ -73,6 +73,7 @@ def _zipf_headline(results: Results) -> str:
     return warning + " " + tr("A lower cut, t = {cut:.2f}, keeps more.", cut=results.lower_cut)
 
 
+# docs/method-lettrines.md says how often the words of each band are right.
 RANKINGS = {
     "style": Ranking(
         N_("Style"),
@@ -84,7 +85,7 @@ RANKINGS = {
         N_("Look"),
         N_("The closest in manner: finds the rest of an alphabet, and suits any graphic"),
         partial(scoring.by_descriptor, "look"),
-        _bands({0.6: N_("Very alike"), 0.35: N_("Somewhat alike")}, N_("Little alike")),
+        _bands({0.5: N_("Very alike"), 0.3: N_("Somewhat alike")}, N_("Little alike")),
     ),
     "block": Ranking(
         N_("Block"),

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-_SHORTEST_SEGMENT = 2
+_SHORTEST_SEGMENT = 2  # points: a line needs two
+_LARGEST_EXPONENT = 700  # that `np.exp` takes without overflow
 
 
 @dataclass(frozen=True)
@@ -29,14 +30,16 @@ class ZipfFit:
 
 
 def fit_zipf(counts: np.ndarray) -> ZipfFit:
-    """Fit by least squares of log occurrences against log rank."""
+    """Fit by least squares of log occurrences against log rank. `counts` has any order."""
     occurrences = np.sort(counts)[::-1]
     n = len(occurrences)
     x, y = np.log(np.arange(1, n + 1)), np.log(occurrences.astype(float))
 
     def law(start: int, stop: int) -> PowerLaw:
         exponent, intercept = np.polyfit(x[start:stop], y[start:stop], 1)
-        return PowerLaw(float(exponent), float(np.exp(min(intercept, 700))), start + 1, stop)
+        return PowerLaw(
+            float(exponent), float(np.exp(min(intercept, _LARGEST_EXPONENT))), start + 1, stop
+        )
 
     whole = law(0, n) if n >= _SHORTEST_SEGMENT else None
     bounds = (0, *_breakpoints(x, y), n) if n >= 3 * _SHORTEST_SEGMENT else ()
@@ -47,6 +50,7 @@ def _breakpoints(x: np.ndarray, y: np.ndarray) -> tuple[int, int]:
     """The two places to break a line so that three separate fits leave the least squared error."""
     n, gap = len(x), _SHORTEST_SEGMENT
     x, y = x - x.mean(), y - y.mean()
+    # Running sums give any segment's error in constant time.
     sums = np.pad(np.cumsum([np.ones(n), x, y, x * x, x * y, y * y], axis=1), ((0, 0), (1, 0)))
 
     def error(starts: np.ndarray, stops: np.ndarray) -> np.ndarray:

@@ -29,12 +29,15 @@ def _three_means(grey: Grey) -> tuple[int, int]:
     greys = np.flatnonzero(histogram)
     if len(greys) < 3:  # two tones are black and white; one is paper
         return int(greys[-1]), int(greys[-1])
-    pixels, total = np.cumsum(histogram[greys]), np.cumsum(histogram[greys] * greys)
-    n, s = pixels[:-1], total[:-1]
-    dark, light = s**2 / n, (total[-1] - s) ** 2 / (pixels[-1] - n)
-    between = n - n[:, None]
-    explained = (s - s[:, None]) ** 2 / np.maximum(between, 1) + dark[:, None] + light
-    last_dark, last_middle = np.unravel_index((explained * (between > 0)).argmax(), between.shape)
+    # The variance is least where the three classes' (sum of greys)² / pixels add up to the most.
+    running_counts, running_sums = np.cumsum([histogram[greys], histogram[greys] * greys], axis=1)
+    counts, sums = running_counts[:-1], running_sums[:-1]
+    dark = sums**2 / counts
+    light = (running_sums[-1] - sums) ** 2 / (running_counts[-1] - counts)
+    middle_counts = counts - counts[:, None]
+    middle = (sums - sums[:, None]) ** 2 / np.maximum(middle_counts, 1)
+    totals = np.where(middle_counts > 0, middle + dark[:, None] + light, 0)
+    last_dark, last_middle = np.unravel_index(totals.argmax(), totals.shape)
     return int(greys[last_dark + 1]), int(greys[last_middle + 1])
 
 
@@ -52,7 +55,7 @@ QUANTISATIONS = {
 
 
 def quantise(grey: Grey, levels: str = "means") -> np.ndarray:
-    """Return 0 for black, 1 for grey and 2 for white."""
+    """Return 0 for black, 1 for grey and 2 for white. `levels` is one of `QUANTISATIONS`."""
     thresholds = QUANTISATIONS[levels].thresholds(grey)
     return cv2.LUT(grey, np.searchsorted(thresholds, _GREYS, side="right").astype(np.uint8))
 
@@ -64,6 +67,7 @@ def pattern_map(grey: Grey, levels: str = "means") -> np.ndarray:
 
 
 def count_patterns(grey: Grey, levels: str = "means") -> Patterns:
+    """Count an image's 3x3 windows by pattern, at the image's own resolution."""
     found = pattern_map(grey, levels)
     if not found.size:
         return Patterns(np.empty(0, np.uint16), np.empty(0, np.uint32))

@@ -119,6 +119,11 @@ def test_each_block_or_alphabet_has_a_row_of_its_own(plate, collection):
     assert grounds[0] == grounds[1] > grounds[2]
 
 
+def test_a_group_that_runs_over_is_named_again_on_the_next_page(plate, collection):
+    apply(collection, Edit({"book": {0: "Hours"}}))
+    assert "Hours (continued)" in plate([0] * 50, fields=[], one_row_per="book").text
+
+
 def test_abbreviation_signs_are_printed_and_a_missing_script_is_named(plate, collection):
     apply(collection, Edit({"letter": {0: "ꝑ"}, "book": {0: "⁊ ספר"}}))
     printed = plate([0])
