@@ -21,7 +21,11 @@ from docinspect.gui import theme
 from docinspect.gui.widgets.picture import Drawable
 
 _CENTRE = QPointF(0.5, 0.5)
-_STEP = 1.25
+_STEP = 1.25  # the zoom for one notch of the wheel, or one press of +
+_BORDER, _ARROW_STEP = 8, 40  # pixels of the screen
+_CRISP_FROM = 6  # at this magnification the image's pixels are drawn as squares
+_TO_FIT = 0  # a factor that zooms all the way out
+_LEAST_CLOSE_UP = 3  # the zoom of a double click, on an image that is shown near its full size
 _MOST_ZOOM = 32  # pixels of the screen for one of the image
 _NUDGES = {
     Qt.Key.Key_Left: QPointF(-1, 0),
@@ -138,7 +142,7 @@ class ImageView(QWidget):
                     self.image.levels[0],
                 )
                 painter.setRenderHint(
-                    QPainter.RenderHint.SmoothPixmapTransform, wanted < 6 * level.width()
+                    QPainter.RenderHint.SmoothPixmapTransform, wanted < _CRISP_FROM * level.width()
                 )
                 painter.drawImage(whole, level)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -164,20 +168,23 @@ class ImageView(QWidget):
         self._dragged_from = None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self._zoom_by(0 if self._zoom > 1 else max(1 / self._scale(), 3), event.position())
+        to_full_size = max(1 / self._scale(), _LEAST_CLOSE_UP)
+        self._zoom_by(_TO_FIT if self._zoom > 1 else to_full_size, event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        factor = {"+": _STEP, "=": _STEP, "-": 1 / _STEP, "0": 0}.get(event.text())
+        factor = {"+": _STEP, "=": _STEP, "-": 1 / _STEP, "0": _TO_FIT}.get(event.text())
         if factor is not None:
             self._zoom_by(factor, QRectF(self.rect()).center())
         elif (direction := nudge(event)) is not None:
-            self._pan(direction * 40)
+            self._pan(direction * _ARROW_STEP)
         else:
             super().keyPressEvent(event)
 
     def _fit(self, width: float, height: float) -> float:
+        """The scale at which so many pixels of the image just fit in the view."""
         width, height = (height, width) if self.turns % 2 else (width, height)
-        return min((self.width() - 16) / max(width, 1), (self.height() - 16) / max(height, 1))
+        room = self.rect().adjusted(_BORDER, _BORDER, -_BORDER, -_BORDER)
+        return min(room.width() / max(width, 1), room.height() / max(height, 1))
 
     def _scale(self) -> float:
         return self._fit(*self.image.size) * self._zoom if self.image else 1

@@ -1,7 +1,6 @@
 """The screens that both tabs have: the welcome of an empty tab, and the base of sub-screens."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVarTuple
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
@@ -12,8 +11,6 @@ from docinspect.engine.workers import Job
 from docinspect.gui import theme
 from docinspect.gui.widgets.notice import Offer
 from docinspect.gui.widgets.parts import Action, Label, Part, button, column, row, tool
-
-Given = TypeVarTuple("Given")
 
 
 class Welcome(QWidget):
@@ -60,7 +57,7 @@ class SubScreen(QWidget):
         if job:
             self._jobs.append(job)
 
-    def while_here(self, callback: Callable[[*Given], None]) -> Callable[[*Given], None]:
+    def while_here[*Given](self, callback: Callable[[*Given], None]) -> Callable[[*Given], None]:
         """Make a callback that does nothing once the user has left."""
 
         def guarded(*given: *Given) -> None:

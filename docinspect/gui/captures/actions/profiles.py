@@ -37,7 +37,7 @@ class ProfileActions:
             tab, tr("&Save the profile as…"), lambda: self._save(document.settings.profile)
         )
         self.reset = Action(
-            tab, tr("Go back to the &shipped profile"), lambda: self._use(default_profile())
+            tab, tr("Go &back to the shipped profile"), lambda: self._use(default_profile())
         )
         self.framings = QMenu(tr("&Find the page by"), tab)
         self._framings = {

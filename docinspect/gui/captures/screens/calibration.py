@@ -58,7 +58,7 @@ class CalibrationScreen(SubScreen):
         self.save = button(tr("Save and use the profile…"), self._save)
         self.save.setEnabled(False)
         self.findings = Findings()
-        body = scrolled(panel(column(self.findings)))
+        body = panel(column(self.findings))
         self.findings.hide()
         tools = [self.slow_measures, self.save]
         self.lay_out(tr("Calibrate to your own OCR"), tools, self._cards(), body, grow=body)
@@ -190,7 +190,7 @@ class Findings(QWidget):
             self._plot,
         )
         layout = row(gap=24, margin=8)
-        layout.addLayout(words, 3)
+        layout.addWidget(scrolled(panel(words)), 3)
         layout.addLayout(plot, 2)
         self.setLayout(layout)
 

@@ -65,6 +65,7 @@ class DeliveryDialog(QDialog):
         self.searchable = QCheckBox(tr("&Searchable, with text read by Tesseract in"))
         self.language = OcrLanguage()
         self.options = QFormLayout()
+        self.options.setSpacing(6)
         self.options.addRow(tr("&Look"), self.look)
         self.options.addRow(self.best_only)
         self.options.addRow(row(self.searchable, self.language, None))
