@@ -16,6 +16,7 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 from docinspect.engine.errors import FileError, as_file_error
 from docinspect.engine.i18n import tr
 from docinspect.engine.io.decoders import eight_bits, headers, resolution, tiff
+from docinspect.engine.io.decoders.headers import MAX_PIXELS
 from docinspect.engine.io.files import stamp_of
 
 Grey: TypeAlias = np.ndarray
@@ -23,7 +24,6 @@ Grey: TypeAlias = np.ndarray
 Pixels: TypeAlias = np.ndarray
 """Either `Grey`, or red, green and blue: uint8, of shape (height, width, 3)."""
 
-MAX_PIXELS = 300_000_000
 MAX_PAGES = 5_000
 
 SUFFIXES = frozenset(

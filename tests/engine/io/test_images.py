@@ -140,11 +140,12 @@ assert state() == before
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "JPEG2000", "BMP"])
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "JPEG2000", "BMP", "WEBP"])
 def test_our_limit_on_pixels_holds_and_not_pillows(tmp_path, monkeypatch, format):
     path = write_image(tmp_path / "a", SMOOTH, format)
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
     assert images.read_grey(path).shape == SMOOTH.shape
+    assert Image.MAX_IMAGE_PIXELS == 100
 
 
 COLOUR = np.dstack([SMOOTH, 255 - SMOOTH, SMOOTH // 2])

@@ -1,18 +1,21 @@
-"""Opening an image by its first bytes, without touching Pillow's settings for the process.
+"""Opening an image by its first bytes, and leaving Pillow's settings for the process as they were.
 
-`Image.open` would apply Pillow's limit on pixels, which is below ours and can only be changed
-for every user of Pillow at once. So each format's own class is called here.
+`Image.open` would try every format that Pillow knows, so each format's own class is called here.
 """
 
 import importlib
 import io
 import re
 import struct
+import threading
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO
 
 from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
+
+MAX_PIXELS = 300_000_000
 
 _AVIF = rb"....ftyp(avi[fs]|m[is]f1....(....){0,8}avi[fs])"
 _HEIF = rb"....ftyp(he[iv][cxms]|m[is]f1)"
@@ -32,6 +35,8 @@ _FORMATS = {  # Pillow's name: how the file begins, and the module and class tha
 _PDF = rb"(\xef\xbb\xbf)?\s*%PDF-"
 _PNG_SIGNATURE = 8  # bytes
 _PNG_TEXT = (b"zTXt", b"iTXt")
+
+_limit_lock = threading.Lock()
 
 
 def format_of(file: BinaryIO) -> str:
@@ -53,7 +58,9 @@ def open_image(file: BinaryIO, format: str) -> ImageFile.ImageFile:
     if format == "PNG":
         file = _without_long_texts(file)
     file.seek(0)
-    image: ImageFile.ImageFile = getattr(importlib.import_module(module), name)(file)
+    reader = getattr(importlib.import_module(module), name)
+    with _our_limit_on_pixels():
+        image: ImageFile.ImageFile = reader(file)
     return image
 
 
@@ -65,6 +72,20 @@ def read_tags(image: Image.Image) -> dict[int, Any]:
         tags.update(exif)
         tags.update(exif.get_ifd(ExifTags.IFD.Exif))
     return tags
+
+
+@contextmanager
+def _our_limit_on_pixels() -> Iterator[None]:
+    """Pillow's own limit would refuse a 200-megapixel phone's photos as it reads their headers.
+
+    It can only be changed for the whole process, so it is changed for that moment alone.
+    """
+    with _limit_lock:
+        theirs, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, MAX_PIXELS
+        try:
+            yield
+        finally:
+            Image.MAX_IMAGE_PIXELS = theirs
 
 
 def _without_long_texts(png: BinaryIO) -> BinaryIO:

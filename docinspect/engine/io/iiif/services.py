@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import BaseModel
 
+from docinspect.engine.io.decoders.headers import MAX_PIXELS
 from docinspect.engine.io.iiif.json_ld import (
     Node,
     as_list,
@@ -15,7 +16,6 @@ from docinspect.engine.io.iiif.json_ld import (
     type_of,
     whole_number,
 )
-from docinspect.engine.io.images import MAX_PIXELS
 
 _VERSION = re.compile(r"(?:ImageService|/api/image/|/image-api/)([123])?")
 _LEVEL = re.compile(r"level([012])")
