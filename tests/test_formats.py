@@ -14,6 +14,7 @@ from docinspect.engine.io import images
 from docinspect.engine.lettrines.collection.catalogue import Relation, Settings
 from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.collection.edits import Edit, apply
+from docinspect.engine.lettrines.records.blocks import repeated_blocks
 from docinspect.engine.lettrines.search.rankings import RANKINGS, search
 
 FORMATS = Path(__file__).parent / "formats"
@@ -42,6 +43,33 @@ def test_a_collection_of_version_1(tmp_path):
         assert catalogue.settings == Settings("means", 0.35, "printed", ("fleuri",))
         assert catalogue.millimetres(0) == pytest.approx((8.128, 8.128), abs=0.01)
         assert {search(collection, collection.lettrine(1), by=by)[0].row for by in RANKINGS} == {1}
+
+
+def test_a_collection_of_version_2(tmp_path):
+    with Collection(shutil.copy(FORMATS / "collection-2.h5", tmp_path)) as collection:
+        apply(collection, Edit({"notes": {0: "usé"}}))
+    catalogue = Collection(collection.path, write=False).catalogue
+    sources = catalogue.sources
+    assert sources.name(2) == "Heures.tif#page=3&xywh=55,154,118,118"
+    assert (catalogue.rows.tolist(), sources.removed.nonzero()[0].tolist()) == ([0, 1, 2], [3])
+    assert sources.unconfirmed[:2].tolist() == [False, True]
+    assert catalogue.pages.records["page"].tolist() == [1, 2, 3]
+    assert {name: catalogue.column(name).at([0, 1]).tolist() for name in catalogue.columns} == {
+        "style": ["fleuri", ""],
+        "letter": ["", ""],
+        "book": ["Heures", "Heures"],
+        "notes": ["usé", ""],
+        "year": ["M.D.XVIII", "1519"],
+        "printer": ["Vérard", "Vérard"],
+        "folio": ["1", "1"],
+        "alphabet": ["Vérard", ""],
+        "block_name": ["V 12", ""],
+        "Atelier": ["", ""],
+    }
+    assert catalogue.pairs == {(0, 1): Relation.DIFFERENT}
+    assert catalogue.wear == {2: (1, "fendu", (((0.25, 0.25, 0.5, 0.5), "coin"),))}
+    assert repeated_blocks(catalogue) == {1: [2, 0]}
+    assert catalogue.millimetres(0) == pytest.approx((30, 30), abs=0.1)
 
 
 def test_a_batch_of_version_1(tmp_path):

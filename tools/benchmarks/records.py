@@ -90,22 +90,16 @@ def studied(paths: list[Path], store: Path) -> Catalogue:
 def main() -> None:
     parser = argparse.ArgumentParser("python -m tools.benchmarks.records", description=__doc__)
     parser.add_argument("data", type=Path, help="holds initials/, graphics/ and unlabelled/")
-    parser.add_argument("--work", type=Path, help="a folder in which to keep the collections")
     arguments = parser.parse_args()
     corpus = read_corpus(arguments.data)
-    likeness = held_out_likeness(corpus)
+    rows, books = corpus.initials, corpus.book[corpus.initials]
     with tempfile.TemporaryDirectory() as scratch:
-        for folder in ("initials", "unlabelled"):
-            rows = np.flatnonzero(corpus.folder == folder)
-            store = Path(arguments.work or scratch, f"{folder}.h5")
-            catalogue = studied([corpus.paths[row] for row in rows], store)
-            if folder == "initials":
-                print_pairs("blocks", blocks_of(catalogue).numbers, corpus.block[rows])
-                print(len(near_misses(catalogue)), "near misses")
-            books = corpus.book[rows]
-            print_pairs("alphabets, with the shipped heads", alphabet_numbers(catalogue), books)
-            proposed = regrouped(catalogue, likeness[np.ix_(rows, rows)])
-            print_pairs("alphabets, with heads fitted on other books", proposed, books)
+        catalogue = studied([corpus.paths[row] for row in rows], Path(scratch, "initials.h5"))
+    print_pairs("blocks", blocks_of(catalogue).numbers, corpus.block[rows])
+    print(len(near_misses(catalogue)), "near misses")
+    print_pairs("alphabets, with the shipped heads", alphabet_numbers(catalogue), books)
+    proposed = regrouped(catalogue, held_out_likeness(corpus)[np.ix_(rows, rows)])
+    print_pairs("alphabets, with heads fitted on other books", proposed, books)
 
 
 if __name__ == "__main__":
