@@ -24,6 +24,7 @@ from docinspect.engine.lettrines.collection.analysis import (
     stacked,
     with_rows,
 )
+from docinspect.engine.lettrines.collection.catalogue import Catalogue
 from docinspect.engine.lettrines.collection.column import Rows
 from docinspect.engine.lettrines.collection.hdf5 import Store, as_damage
 from docinspect.engine.lettrines.collection.idf_cache import IdfCache
@@ -59,6 +60,8 @@ class Collection(SingleWriterFile):
     If a model has changed since it was saved, opening it computes that model's results again.
     With `wait=False` the old results serve until `update_models` has run.
     """
+
+    catalogue: Catalogue
 
     def __init__(
         self,

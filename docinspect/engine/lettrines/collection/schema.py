@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 
 from docinspect.engine.errors import FileError
@@ -33,9 +34,10 @@ from docinspect.engine.lettrines.collection.sources import (
 )
 from docinspect.engine.lettrines.features.extract import RelativeBox
 from docinspect.engine.lettrines.zipf.patterns import Patterns
+from docinspect.engine.workers import parallel_map
 
 _PROBES = 10  # files to look for when deciding where a folder now is
-_SLAB = 16_384  # rows read at once: few enough to stay in the processor's cache
+_SLAB = 8192  # rows read at once: few enough to stay in the processor's cache
 
 
 def read_catalogue(columns: Columns, home: Path) -> Catalogue:
@@ -72,9 +74,7 @@ def read_results(columns: Columns, model: Model, version: str) -> dict[str, np.n
     for name in model.outputs:
         dataset = f"{model.name}/{version}/{name}"
         if length := columns.length(dataset):
-            matrices[name] = matrix = with_room(length, columns.read(dataset, 0, 1))
-            for start in range(0, length, _SLAB):
-                matrix[start : start + _SLAB] = columns.read(dataset, start, start + _SLAB)
+            matrices[name] = _matrix(columns, dataset, length)
     return matrices
 
 
@@ -108,6 +108,21 @@ def folder_entry(folder: Folder, home: Path) -> dict[str, object]:
         "relative": relative_path(folder.path, home),
         "whole": folder.whole,
     }
+
+
+def _matrix(columns: Columns, dataset: str, length: int) -> np.ndarray:
+    """One thread reads a slab while others widen theirs to float32."""
+    matrix = with_room(length, columns.read(dataset, 0, 1))
+
+    def fill(start: int) -> None:
+        stored, slab = columns.read(dataset, start, start + _SLAB), matrix[start : start + _SLAB]
+        if stored.dtype == np.float16:  # OpenCV converts seven times faster than NumPy
+            cv2.add(stored, np.zeros(1), dst=slab, dtype=cv2.CV_32F)
+        else:
+            slab[:] = stored
+
+    list(parallel_map(fill, range(0, length, _SLAB)))
+    return matrix
 
 
 def _table(columns: Columns, group: str, dtype: np.dtype) -> np.ndarray:
@@ -174,7 +189,7 @@ def _probes(table: Pages, folder: int) -> dict[str, bytes]:
     rows = np.flatnonzero(table.locations.folder_numbers == folder)
     missing = table.records["missing"][rows]
     rows = rows if missing.all() else rows[~missing]
-    spread = rows[:: len(rows) // _PROBES + 1]
+    spread = rows[:: len(rows) // _PROBES + 1].tolist()
     return {table.paths[row]: table.records["hash"][row] for row in spread}
 
 

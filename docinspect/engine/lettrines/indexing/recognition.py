@@ -130,7 +130,7 @@ class Recogniser:
             return None
         thumbnail = images.encode(reduce(picture.pixels), quality=90)
         other = self.displaced_pages.find(picture.size, thumbnail)
-        return other and self._compare(other, picture)
+        return self._compare(other, picture) if other else None
 
     def _compare(self, page: KnownPage, picture: Picture) -> Recognised | None:
         sources, grey = self._catalogue.sources, images.to_grey(picture.pixels)
