@@ -27,11 +27,13 @@ from tests.gui.user import NO_KEY
 CLERK = """
 import os, sys
 from pathlib import Path
+from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 from docinspect.gui import application
 from tests.gui.user import User
 
 application.prepare(QApplication([]))
+QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, sys.argv[2])
 user = User()
 user.picks += [Path(sys.argv[1]).parent / "day.batch", Path(sys.argv[1])]
 user.press("Ctrl+2", "Ctrl+Shift+N", "Ctrl+D", "Home", "E")
@@ -44,11 +46,7 @@ os._exit(9)
 def test_a_batch_cleared_by_keyboard_survives_a_kill_and_is_exported(
     user, photos, tmp_path, monkeypatch
 ):
-    ran = subprocess.run(
-        [sys.executable, "-c", CLERK, photos],
-        env=os.environ | {"XDG_CONFIG_HOME": str(tmp_path)},
-        check=False,
-    )
+    ran = subprocess.run([sys.executable, "-c", CLERK, photos, tmp_path], check=False)
     assert ran.returncode == 9
     monkeypatch.setattr(
         "docinspect.engine.captures.assessment.capture.measure_capture", pytest.fail
@@ -169,6 +167,7 @@ def test_comparing_shots_keeps_the_best(clerk):
     assert column(clerk, "decision") == ["Accepted", "Rejected", "Rejected"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
 def test_odd_names_stay_plain_text_and_bad_files_are_listed(user, photos):
     names = ["<b>x.jpg", "=1+1.jpg", os.fsdecode(b"\xe9.jpg")]
     for name in names:

@@ -9,13 +9,14 @@ from tools.benchmarks.speed.watching import arrive, cancel, until, watch
 
 def measure(inputs: Inputs) -> None:
     photos, small = inputs.photos(), inputs.photos((960, 1280))
-    phone, large = inputs.many("batch", photos, 200), inputs.many("small", small, inputs.batch)
+    count = max(inputs.batch // 50, 2)
+    phone, large = inputs.many("batch", photos, count), inputs.many("small", small, inputs.batch)
     user = arrive()
     tab = user.captures
     document = tab.document
     user.press("Ctrl+2")
     user.choose(tab.batch_actions.new_at, inputs.fresh("phone.batch"))
-    watch("Window: scoring 200 photos of 12 MP", lambda: user.drop(phone))
+    watch(f"Window: scoring {count} photos of 12 MP", lambda: user.drop(phone))
 
     def triage() -> None:
         for _ in range(20):
@@ -27,7 +28,7 @@ def measure(inputs: Inputs) -> None:
 
     def drop_a_photo() -> None:
         user.drop(photos[0], wait=False)
-        until(lambda: tab.panel.name.text().endswith(photos[0].name) and tab.panel.accuracy.text())
+        until(lambda: tab.panel.name.text() == photos[0].name and tab.panel.accuracy.text())
 
     def scroll_and_filter() -> None:
         bar = (tab.table if tab.table.isVisible() else tab.sheet).verticalScrollBar()
