@@ -17,6 +17,7 @@ _BLOCK_CELLS = 4  # of sure text in a block: fewer may be the grain of a desk
 _SHEET_CELLS = 20  # of text on a second sheet: a few lines
 _FACING_SHARE = 0.25  # of the page's text: more than this beside its outline is another page
 _SLIVER = 0.3  # of the width of the page's text: less, cut by the frame, is a facing page's edge
+_GUTTER = 0.8  # of the paper's brightness: a strip as dark as this parts two pages
 _TEXT_MARGIN = 2 * CELL  # the least paper that is kept around text
 _OUTLINE_ERROR = 2.5 * CELL  # paper that goes on no further past a side does not move it
 _SURE_PAPER = 0.8
@@ -81,10 +82,13 @@ def sort_text(whole: Sighting, outline: Outline, plane: np.ndarray) -> Contents:
     if not is_own.any():
         return Contents(whole.places[blocks > 0], paper[:0], paper[:0], paper)
 
-    x = project(np.linalg.inv(plane), whole.places)[..., 0]
+    cells = project(np.linalg.inv(plane), whole.places) * whole.view.scale / CELL
+    x, y = cells[..., 0], cells[..., 1]
+    is_sliver = _beyond_gutter(whole, is_own, x, y) | _beyond_gutter(whole, is_own, -x, y)
+    is_own &= ~is_sliver
     left, right = x[is_own].min(), x[is_own].max()
     is_rest = (blocks > 0) & ~is_own
-    is_other, is_sliver = is_rest & is_apart, np.zeros_like(is_own)
+    is_other = is_rest & is_apart
     for is_beside in (is_rest & (x < left), is_rest & (x > right)):
         if not is_beside.any():
             continue
@@ -96,6 +100,34 @@ def sort_text(whole: Sighting, outline: Outline, plane: np.ndarray) -> Contents:
     is_other &= ~is_sliver
     is_own |= is_rest & (sheets == main_sheet) & ~is_other & ~is_sliver
     return Contents(*(whole.places[cells] for cells in (is_own, is_other, is_sliver)), paper)
+
+
+def _beyond_gutter(
+    whole: Sighting, is_text: np.ndarray, x: np.ndarray, y: np.ndarray
+) -> np.ndarray:
+    """The cells of a narrow column of text, at the least x, that is a facing page's edge.
+
+    The frame cuts it, and a gutter's shadow runs beside it. A column of prices has no such shadow.
+    `x` and `y` give each cell's place along the lines and down them, in cells.
+    """
+    nothing = np.zeros_like(is_text)
+    columns = np.floor(x - x[is_text].min()).astype(int)
+    counts = np.bincount(columns[is_text])
+    is_gap = counts <= 0.05 * counts.max()
+    gaps = np.flatnonzero(is_gap & (counts.cumsum() >= _SHEET_CELLS))
+    if not len(gaps) or gaps[0] > _SLIVER * (len(counts) - gaps[0]):
+        return nothing
+    is_beyond = is_text & (columns <= gaps[0])
+    if not (is_beyond & whole.is_at_frame).any():
+        return nothing
+    gap_end = gaps[0] + is_gap[gaps[0] :].argmin()
+    unruled = cv2.morphologyEx(whole.picture, cv2.MORPH_CLOSE, np.ones((3, 3)))
+    darkest = cv2.erode(unruled, np.ones((CELL, CELL)))[CELL // 2 :: CELL, CELL // 2 :: CELL]
+    is_between = (columns >= gaps[0] - 1) & (columns <= gap_end)
+    is_between &= (y >= y[is_text].min()) & (y <= y[is_text].max())
+    is_shadow = is_between & (darkest < _GUTTER * np.quantile(darkest[is_between], 0.9))
+    shaded_rows, rows = (np.unique(y[cells] // 2) for cells in (is_shadow, is_between))
+    return is_beyond if len(shaded_rows) > 0.85 * len(rows) else nothing
 
 
 def outline_box(flat: View, outline: Outline) -> np.ndarray:
@@ -111,8 +143,6 @@ def page_box(flat: View, near: Sighting, outline: Outline, contents: Contents) -
         box = outline_box(flat, outline)
         paper = _paper_box(cells, near.lines.paper > _SURE_PAPER, box)
         is_missed = (paper - box) * _OUTWARD > _OUTLINE_ERROR
-        if len(contents.slivers):
-            is_missed[:, 0] = False
         box = np.where(is_missed, paper, box)
     else:
         frame = box_of(flat.from_photo(border_of(outline).reshape(-1, 2)))
@@ -123,6 +153,12 @@ def page_box(flat: View, near: Sighting, outline: Outline, contents: Contents) -
     )
     if len(text):
         box = box_of(np.concatenate([box, text - _TEXT_MARGIN, text + _TEXT_MARGIN]))
+    if len(contents.slivers):
+        kept, slivers = (flat.from_photo(each)[:, 0] for each in (contents.kept, contents.slivers))
+        left, right = kept.min() - _TEXT_MARGIN, kept.max() + _TEXT_MARGIN
+        is_left = slivers < kept.mean()
+        box[0, 0] = min(left, (slivers[is_left] + _TEXT_MARGIN).max(initial=box[0, 0]))
+        box[1, 0] = max(right, (slivers[~is_left] - _TEXT_MARGIN).min(initial=box[1, 0]))
     return box
 
 

@@ -27,6 +27,7 @@ from docinspect.engine.captures.preparation.perspective import (
     square_plane,
 )
 from docinspect.engine.captures.preparation.pyramid import Pyramid
+from docinspect.engine.captures.preparation.turn import set_upright
 from docinspect.engine.captures.preparation.view import Sighting, View, sight, view_of
 
 _FIRST_AREA = 190_000  # pixels of the first look: more sees smaller type, and takes longer
@@ -80,7 +81,8 @@ def find_geometry(
 
     type_size = near.lines.usual_type_size() / near.view.scale
     if may_be_scan and np.less(unevenness(near.lines), _STRAIGHT).all():
-        level = _as_scanned(photo.size, type_size)
+        is_sideways = abs(plane[1, 0]) > abs(plane[0, 0])
+        level = _as_scanned(photo.size, type_size).turned(90 * is_sideways)
     else:
         flat, near = _flattened(photo, near)
         if is_set_by_hand:
@@ -90,7 +92,8 @@ def find_geometry(
             box = box.clip(*box_of(flat.from_photo(_frame_points(photo.size))))
         level = _geometry(photo.size, flat, box, type_size)
     bending = round(unevenness(near.lines)[0], 2)
-    return replace(level, bending=bending, other_text=_rectangle(contents.other))
+    upright = set_upright(photo, level, near)
+    return replace(upright, bending=bending, other_text=_rectangle(contents.other))
 
 
 def _look_scale(size: np.ndarray, wanted: float, areas: tuple[int, int]) -> float:

@@ -11,7 +11,7 @@ from docinspect.engine.captures.preparation.lines import CELL, STRIDE, LineMap, 
 from docinspect.engine.captures.preparation.mesh import SPACING, Mesh
 from docinspect.engine.captures.preparation.perspective import project
 from docinspect.engine.captures.preparation.pyramid import Pyramid
-from docinspect.engine.io.images import to_grey
+from docinspect.engine.io.images import Grey, to_grey
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ class Sighting:
     """The photo's (x, y) at the centre of each cell."""
     is_at_frame: np.ndarray
     """Whether each cell lies at the edge of the photo, or beyond it."""
+    picture: Grey
 
     def only(self, cells: np.ndarray) -> "Sighting":
         """The same, with no paper and no text but in these cells."""
@@ -68,7 +69,8 @@ def view_of(plane: np.ndarray, first: ArrayLike, last: ArrayLike, scale: float) 
 def sight(photo: Pyramid, view: View) -> Sighting:
     """Map a view. Cells that lie beyond the photo's edges hold no paper and no text."""
     nodes = view.to_photo(even_grid((0, 0), view.size, np.floor_divide(view.size, SPACING) + 1))
-    lines = find_lines(to_grey(photo.sample(nodes, view.size)))
+    picture = to_grey(photo.sample(nodes, view.size))
     places = cv2.resize(nodes, None, None, 2, 2)[1:-1, 1:-1]
     inset = np.minimum(places, photo.size - places).min(axis=-1)
-    return Sighting(view, lines, places, inset * view.scale < 2 * CELL).only(inset > 0)
+    is_at_frame = inset * view.scale < 2 * CELL
+    return Sighting(view, find_lines(picture), places, is_at_frame, picture).only(inset > 0)
