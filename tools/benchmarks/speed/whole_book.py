@@ -1,34 +1,34 @@
 """Indexing a long PDF, beside the time that it takes to decode."""
 
 import time
-from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 import docinspect
+from docinspect.engine.io import images
 from docinspect.engine.io.page_ref import PageRef
-from docinspect.samples.books import DrawnPage, draw_page, sample_books
+from docinspect.engine.io.pdf.sheets import embed_jpeg, scanned_sheet
+from docinspect.engine.io.pdf.writer import write_pdf
+from docinspect.samples.books import draw_page
 from tools.benchmarks.speed.inputs import Inputs
 from tools.benchmarks.speed.timing import megabytes, say
 
 PAGES = 300
 
 _ENLARGEMENT = 1.75  # to 1,750 by 2,625 pixels, as a library scans an octavo
+_POINTS = (360, 540)
 _INITIALS = ("A", "", "", "BD", "", "")  # on each page in turn
 
 
 def write_book(path: Path) -> None:
-    def scanned(page: DrawnPage, number: int) -> DrawnPage:
-        """Each page is shifted a little, or the PDF would hold one image for all its twins."""
-        shifted = np.roll(page.pixels, divmod(number, 17), axis=(0, 1))
-        return replace(page, pixels=cv2.resize(shifted, None, fx=_ENLARGEMENT, fy=_ENLARGEMENT))
-
-    drawn = [draw_page(letters, seed) for seed, letters in enumerate(_INITIALS)]
-    pages = (scanned(page, n) for n, page in enumerate(islice(cycle(drawn), PAGES)))
-    replace(sample_books()[0], pages=pages).write_pdf(path)  # type: ignore[arg-type]
+    drawn = [draw_page(letters, seed).pixels for seed, letters in enumerate(_INITIALS)]
+    scans = [cv2.resize(page, None, fx=_ENLARGEMENT, fy=_ENLARGEMENT) for page in drawn]
+    files = [images.encode(scan, quality=85) for scan in scans]
+    sheets = (scanned_sheet(embed_jpeg(each), _POINTS) for each in islice(cycle(files), PAGES))
+    with path.open("wb") as file:
+        write_pdf(file, sheets, "A long book")
 
 
 def measure(inputs: Inputs) -> None:
