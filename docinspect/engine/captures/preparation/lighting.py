@@ -35,6 +35,8 @@ def clean(page: Pixels, em: float, *, in_colour: bool = True, has_desk: bool = T
     Pictures, bands and logos keep their tones. If it `has_desk`, what lies around the sheet is
     made white.
     """
+    if max(page.shape[:2]) < _WIDEST_STROKE:
+        return page if in_colour else to_grey(page)
     small = shrink(page, round(np.clip(max(page.shape[:2]) * _SMALL_EM / em, *_SMALL_SIDES)))
     surfaces = find_surfaces(small)
     paper = _bare_paper(small, surfaces.solid, surfaces.desk)
@@ -145,8 +147,8 @@ def _colour(
     half = cv2.blur(half, (3, 3))
     shares = cv2.divide(half, cv2.resize(cv2.max(small_paper, 1), half.shape[1::-1]), scale=255)
     _, red, blue = cv2.split(cv2.cvtColor(shares, cv2.COLOR_RGB2YCrCb))
-    tint = cv2.max(cv2.absdiff(red, 128), cv2.absdiff(blue, 128))
-    kept = cv2.LUT(tint, np.interp(np.arange(256), _TINTS, (0, 255)).astype(np.uint8))
+    strengths = np.interp(np.abs(np.arange(256) - 128), _TINTS, (0, 255)).astype(np.uint8)
+    kept = cv2.max(cv2.LUT(red, strengths), cv2.LUT(blue, strengths))
     kept = cv2.min(cv2.max(kept, _enlarged(solid, half)), _enlarged(1 - desk, half))
     saturations = cv2.cvtColor(small_paper[::8, ::8].copy(), cv2.COLOR_RGB2HSV)[..., 1] / 255
     trust = np.interp(np.quantile(saturations, 0.7), _LAMP_SATURATIONS, (1, _LEAST_COLOUR))

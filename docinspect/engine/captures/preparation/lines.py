@@ -1,6 +1,6 @@
 """Where paper and text are in a reduced picture, and which way the lines run at each place."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -16,6 +16,9 @@ STRIDE = 32
 """The picture's sides must be multiples of this."""
 
 _SURE_TEXT = 0.7
+_NEARLY_LEVEL = 0.1  # radians: steeper lines are left to the network alone
+_REFINING_CELLS = 9  # the side of the window: more is steadier, and corrects less locally
+_PULL = 0.12  # towards the whole page's correction, where a window holds little text
 _FEWEST_CELLS = 6  # of sure text: about two words
 LOG_LEVELS = np.log(np.arange(6, 262, dtype=np.float32))
 
@@ -79,6 +82,34 @@ def find_lines(small: Grey) -> LineMap:
         line_error,
         margin_error,
     )
+
+
+def refined(lines: LineMap, small: Grey) -> LineMap:
+    """Correct the angles of nearly level lines, which the network has only to about half a degree.
+
+    Smeared along their length, lines of text become stripes, whose gradient gives their slope.
+    """
+    if not lines.has_text:
+        return lines
+    smear = round(lines.usual_type_size()) * 2 + 1, 1
+    stripes = cv2.blur(cv2.blur(cv2.LUT(small, LOG_LEVELS), smear), smear)
+    across, down = (cv2.Sobel(stripes, -1, *order) for order in ((1, 0), (0, 1)))
+    grid = lines.text.shape[::-1]
+    mixed, energy = (
+        cv2.resize(each * down, grid, interpolation=cv2.INTER_AREA) for each in (across, down)
+    )
+    is_used = lines.is_text & (np.abs(lines.line_angle) < _NEARLY_LEVEL)
+    if not is_used.any():
+        return lines
+    # A band's edge or a rule must not outweigh the text around it.
+    weights = is_used / (energy + np.median(energy[is_used]) + np.float32(1e-9))
+    errors = (-mixed - lines.line_angle * energy) * weights
+    local_errors, local_weights = (
+        cv2.blur(each, (_REFINING_CELLS,) * 2) for each in (errors, energy * weights)
+    )
+    overall = errors.sum() / ((energy * weights).sum() + _FEWEST_CELLS)
+    correction = (local_errors + _PULL * overall) / (local_weights + _PULL)
+    return replace(lines, line_angle=lines.line_angle + correction)
 
 
 def network_input(small: Grey) -> np.ndarray:

@@ -53,6 +53,17 @@ class Mesh:
         return bent
 
 
+@dataclass(frozen=True)
+class Unevenness:
+    """How far a page's text is from square, in degrees."""
+
+    skew: float
+    """The mean clockwise angle of the lines."""
+    bending: float
+    leaning: float
+    """The root of the mean square by which the lines, and the margins, depart from that skew."""
+
+
 def fit_mesh(lines: LineMap) -> Mesh:
     """Fit a mesh to the angles of a picture whose lines are already roughly level."""
     line_weights = _level_weights(lines, lines.line_angle, lines.line_error)
@@ -62,19 +73,18 @@ def fit_mesh(lines: LineMap) -> Mesh:
     return Mesh(np.dstack([across, down]) * SPACING)
 
 
-def unevenness(lines: LineMap) -> tuple[float, float]:
-    """How far the lines of text are from level, and their margins from upright.
-
-    Each is the root of the mean square, in degrees.
-    """
-
-    def spread(angles: np.ndarray, errors: np.ndarray) -> float:
-        weights = _level_weights(lines, angles, errors) ** 0.5 * lines.is_text
-        return float(np.degrees(np.sqrt((weights * angles**2).sum() / (weights.sum() + 1e-9))))
-
-    return spread(lines.line_angle, lines.line_error), spread(
-        lines.margin_angle, lines.margin_error
+def unevenness(lines: LineMap) -> Unevenness:
+    line_weights, margin_weights = (
+        _level_weights(lines, angles, errors) ** 0.5 * lines.is_text + 1e-12
+        for angles, errors in (
+            (lines.line_angle, lines.line_error),
+            (lines.margin_angle, lines.margin_error),
+        )
     )
+    skew = np.average(lines.line_angle, weights=line_weights)
+    bending = np.sqrt(np.average((lines.line_angle - skew) ** 2, weights=line_weights))
+    leaning = np.sqrt(np.average((lines.margin_angle - skew) ** 2, weights=margin_weights))
+    return Unevenness(*np.degrees([skew, bending, leaning]).tolist())
 
 
 def angle_weights(lines: LineMap, errors: np.ndarray) -> np.ndarray:

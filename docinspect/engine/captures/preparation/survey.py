@@ -4,7 +4,7 @@ A first look at the whole photo gives the plane of the page. A second, square-on
 gives the mesh that flattens it. A page that was much bent gets a third, through that mesh.
 """
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import cv2
 import numpy as np
@@ -18,7 +18,13 @@ from docinspect.engine.captures.preparation.geometry import (
     pack_mesh,
     whole_photo,
 )
-from docinspect.engine.captures.preparation.mesh import SPACING, angle_weights, fit_mesh, unevenness
+from docinspect.engine.captures.preparation.mesh import (
+    SPACING,
+    Unevenness,
+    angle_weights,
+    fit_mesh,
+    unevenness,
+)
 from docinspect.engine.captures.preparation.perspective import (
     Directions,
     plane_of_corners,
@@ -36,11 +42,12 @@ _NEAR_EM = 7  # pixels: the type size at which the line finder is most precise
 _LONGEST_LOOK = 1600
 _NEAR_MARGIN = 0.05  # of the page: what a later look shows around it
 
-_FLAT = 0.45, 0.8  # degrees of lines and margins: below these, a mesh would only follow noise
-_MUCH_BENT = 2  # degrees of unevenness that are worth a third look
+_FLAT = 0.45  # degrees of bending: below this, a mesh would only follow the finder's errors
+_SQUARE = 1.3  # degrees of leaning: the same for the margins, which are harder to see
+_MUCH_BENT = 2  # degrees of bending that are worth a third look
 _SCAN_SHARE = 0.8  # of the frame: paper that covers more may be a scan
-_SCAN_SLACK = 0.022  # radians: how far from the frame's axes a scan may seem at the first look
-_STRAIGHT = 0.6, 1.2  # degrees: lines and margins this near the axes are those of a straight scan
+_SCAN_SLACK = 0.04  # radians: how far from the frame's axes a scan may seem at the first look
+_STRAIGHT = Unevenness(skew=0.35, bending=0.6, leaning=2.5)  # the most that a straight scan shows
 _OUTLINE_SLACK = 0.006  # radians: how much worse than the best plane the outline's may fit
 
 _OCR_EMS = 28, 44  # pixels: smaller type is enlarged to the first, and larger reduced to the last
@@ -64,7 +71,7 @@ def find_geometry(
     is_fixed = is_set_by_hand and outline.found
     if is_fixed:
         whole = whole.only(extent.is_within(outline, whole.places))
-    may_be_scan = not is_fixed and _may_be_scan(whole)
+    may_be_scan = not is_fixed and _may_be_scan(whole, outline)
     plane = _choose_plane(whole, outline, photo.size, is_fixed, may_be_scan)
     contents = extent.sort_text(whole, outline, plane)
     if is_set_by_hand:
@@ -80,7 +87,7 @@ def find_geometry(
         return _without_text(photo.size, outline)
 
     type_size = near.lines.usual_type_size() / near.view.scale
-    if may_be_scan and np.less(unevenness(near.lines), _STRAIGHT).all():
+    if may_be_scan and _is_straight(unevenness(near.lines)):
         is_sideways = abs(plane[1, 0]) > abs(plane[0, 0])
         level = _as_scanned(photo.size, type_size).turned(90 * is_sideways)
     else:
@@ -91,7 +98,7 @@ def find_geometry(
             box = extent.page_box(flat, near, outline, contents)
             box = box.clip(*box_of(flat.from_photo(_frame_points(photo.size))))
         level = _geometry(photo.size, flat, box, type_size)
-    bending = round(unevenness(near.lines)[0], 2)
+    bending = round(unevenness(near.lines).bending, 2)
     upright = set_upright(photo, level, near)
     return replace(upright, bending=bending, other_text=_rectangle(contents.other))
 
@@ -118,10 +125,10 @@ def _directions(whole: Sighting) -> tuple[Directions, Directions]:
     )
 
 
-def _may_be_scan(whole: Sighting) -> bool:
+def _may_be_scan(whole: Sighting, outline: Outline) -> bool:
     """Whether paper fills the frame, and its lines seem to run along the frame's edges."""
     paper = whole.lines.paper[~whole.is_at_frame]
-    if not whole.lines.has_text or paper.sum() < _SCAN_SHARE * paper.size:
+    if not whole.lines.has_text or (outline.found and paper.sum() < _SCAN_SHARE * paper.size):
         return False
     lines, _ = _directions(whole)
     return min(lines.mean_error(axis) for axis in np.eye(3)[:2]) < _SCAN_SLACK
@@ -167,16 +174,20 @@ def _near_view(whole: Sighting, plane: np.ndarray, outline: Outline, contents: C
 
 def _flattened(photo: Pyramid, near: Sighting) -> tuple[View, Sighting]:
     """The view in which the page is flat, and the last sighting that was made to find it."""
-    of_lines, of_margins = unevenness(near.lines)
-    if of_lines < _FLAT[0] and of_margins < _FLAT[1]:
-        return near.view, near
+    uneven = unevenness(near.lines)
+    if uneven.bending < _FLAT and uneven.leaning < _SQUARE:
+        return near.view.levelled(np.radians(uneven.skew)), near
     flat = near.view.corrected(fit_mesh(near.lines))
-    if of_lines < _MUCH_BENT:
+    if uneven.bending < _MUCH_BENT:
         return flat, near
     again = sight(photo, flat)
     if not again.lines.has_text:
         return flat, near
     return flat.corrected(fit_mesh(again.lines)), again
+
+
+def _is_straight(uneven: Unevenness) -> bool:
+    return bool(np.less(np.abs(astuple(uneven)), astuple(_STRAIGHT)).all())
 
 
 def _as_scanned(size: tuple[int, int], type_size: float) -> PageGeometry:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from docinspect.engine.captures.preparation.geometry import even_grid
-from docinspect.engine.captures.preparation.lines import CELL, STRIDE, LineMap, find_lines
+from docinspect.engine.captures.preparation.lines import CELL, STRIDE, LineMap, find_lines, refined
 from docinspect.engine.captures.preparation.mesh import SPACING, Mesh
-from docinspect.engine.captures.preparation.perspective import project
+from docinspect.engine.captures.preparation.perspective import project, square_plane
 from docinspect.engine.captures.preparation.pyramid import Pyramid
 from docinspect.engine.io.images import Grey, to_grey
 
@@ -34,6 +34,12 @@ class View:
         for mesh in self.meshes:
             points = mesh.to_flat(points)
         return points
+
+    def levelled(self, angle: float) -> "View":
+        """A view with no mesh, turned about its middle until lines at this angle are level."""
+        middle = np.divide(self.size, 2)
+        turn = square_plane(middle, angle) @ square_plane(-middle, 0)
+        return replace(self, perspective=self.perspective @ turn)
 
     def corrected(self, mesh: Mesh) -> "View":
         return replace(self, meshes=(*self.meshes, mesh))
@@ -73,4 +79,6 @@ def sight(photo: Pyramid, view: View) -> Sighting:
     places = cv2.resize(nodes, None, None, 2, 2)[1:-1, 1:-1]
     inset = np.minimum(places, photo.size - places).min(axis=-1)
     is_at_frame = inset * view.scale < 2 * CELL
-    return Sighting(view, find_lines(picture), places, is_at_frame, picture).only(inset > 0)
+    return Sighting(view, refined(find_lines(picture), picture), places, is_at_frame, picture).only(
+        inset > 0
+    )
