@@ -63,7 +63,7 @@ class Batch(SingleWriterFile):
         super().__init__(path)
         self.file = BatchFile(self.path)
         self._changing = threading.RLock()
-        self._taking_in = threading.Lock()
+        self._taking_in = threading.RLock()
         self._grouping = threading.Lock()
         self._stacker = stacking.Stacker(self.file.picture, self.new_group_number)
         self._judged: tuple[object, dict[int, CaptureResult]] = None, {}
@@ -143,7 +143,10 @@ class Batch(SingleWriterFile):
 
     def recheck(self, job: Job | None = None) -> None:
         """Notice the photos that were renamed, replaced or lost, or that may now be readable."""
-        job = job or Job()
+        with self._taking_in:  # or a photo that is added meanwhile would seem lost
+            self._recheck(job or Job())
+
+    def _recheck(self, job: Job) -> None:
         there, searched = set(), set()
         for capture in self.captures.values():
             job.check()

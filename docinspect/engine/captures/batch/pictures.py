@@ -9,7 +9,7 @@ from docinspect.engine.captures.assessment.assess import Measurements
 from docinspect.engine.captures.legibility.predict import Tile
 from docinspect.engine.captures.preparation.pyramid import Pyramid
 from docinspect.engine.captures.preparation.render import prepare_page
-from docinspect.engine.captures.repeats.signature import signature_of
+from docinspect.engine.captures.repeats.signature import ink_of, landmarks_of, sketch_of
 from docinspect.engine.io import images
 from docinspect.engine.io.fingerprints import Fingerprint
 from docinspect.engine.io.images import Pixels
@@ -20,7 +20,8 @@ type Pictures = Mapping[str, bytes]
 THUMBNAIL = "thumbnail"
 FINGERPRINT = "fingerprint"
 TILES = "tiles"
-LAYOUT = "layout"
+SKETCH = "sketch"
+LANDMARKS = "landmarks"
 INK = "ink"
 
 THUMBNAIL_SIDE = 400
@@ -35,13 +36,23 @@ def pictures_of(pixels: Pixels, reading: Measurements) -> Pictures:
     photo = Pyramid(pixels)
     reduced, _ = photo.level(max(reading.geometry.size) / reading.geometry.scale / THUMBNAIL_SIDE)
     page = prepare_page(reduced, reading.geometry, longest=THUMBNAIL_SIDE)
-    signature = signature_of(photo, reading.geometry)
     return {
-        LAYOUT: signature.layout,
-        INK: signature.ink,
         THUMBNAIL: images.encode(page, quality=70),
         FINGERPRINT: fingerprint_of(photo).to_bytes(),
         TILES: _TILES.dump_json(reading.legibility.tiles),
+    } | _signature(photo, reading)
+
+
+def _signature(photo: Pyramid, reading: Measurements) -> dict[str, bytes]:
+    """What finds the other shots of a page. One with no text has nothing to be known by."""
+    if reading.legibility.accuracy is None or not reading.geometry:
+        return dict.fromkeys((SKETCH, LANDMARKS, INK), b"")
+    ink = ink_of(photo, reading.geometry)
+    landmarks = landmarks_of(ink)
+    return {
+        SKETCH: sketch_of(landmarks),
+        LANDMARKS: landmarks.to_bytes(),
+        INK: images.encode(ink, quality=50),
     }
 
 
