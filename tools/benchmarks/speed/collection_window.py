@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 
 from docinspect.engine.lettrines.search.facets import Filter
 from tests.gui.user import pause
+from tools.benchmarks.speed.filled_store import fill
 from tools.benchmarks.speed.inputs import Inputs
 from tools.benchmarks.speed.timing import megabytes, say, seconds
 from tools.benchmarks.speed.watching import arrive, cancel, until, watch
@@ -23,7 +24,8 @@ main([])
 
 
 def measure(inputs: Inputs) -> None:
-    """Needs the store that `large_collection` builds."""
+    if not inputs.large_store.exists():
+        fill(inputs, inputs.large_store, inputs.images)
     say(
         "Window: from launch to its first paint",
         seconds(
@@ -57,7 +59,7 @@ def measure(inputs: Inputs) -> None:
         for letter in "book 17":
             QTest.keyClicks(tab.browser.search, letter)
             pause(100)
-        user.wait()
+        user.wait(lambda: document.request.filter.text)
 
     def drop_a_query() -> None:
         user.drop(initials[0], wait=False)
