@@ -35,7 +35,7 @@ KEYS = [
     "F2",
     *("B", "Shift+B", "G", "Shift+G", "M", "F6", "F7", "Ctrl+R", "Ctrl+E", "Ctrl+0"),
     *("F8", "F9", "PgUp", "PgDown", "Ctrl+Right"),
-    *("Ctrl+J", "Ctrl+U", "Ctrl+M", "Ctrl+T", "Ctrl+P", "Ctrl+Shift+G"),
+    *("Ctrl+J", "Ctrl+U", "Ctrl+Shift+M", "Ctrl+T", "Ctrl+P", "Ctrl+Shift+G"),
 ]
 
 

@@ -120,7 +120,7 @@ def test_near_misses_are_answered_with_one_key_each_and_an_undo_asks_again(user,
     with Collection(books / "books.h5") as collection, collection.changing() as change:
         change.set_matches(np.array([(1, 2, 0.99, False), (2, 4, 0.98, False)], MATCH))
     user.drop(books / "books.h5")
-    user.press("F8", "Ctrl+M", "3", "Ctrl+Z", "2", "1")
+    user.press("F8", "Ctrl+Shift+M", "3", "Ctrl+Z", "2", "1")
     assert catalogue(user).pairs == {(1, 2): Relation.COPY, (2, 4): Relation.SAME}
 
 

@@ -91,6 +91,8 @@ def measure(inputs: Inputs) -> None:
     watch("scrolling while indexing more", scroll)
     watch("answering a dropped image meanwhile", drop_a_query)
     watch("cancelling", lambda: cancel(tab))
+    until(lambda: tab.activity.lines)  # blocks are then sought among what was added
+    cancel(tab)
     for ranking in ("look", "block", "zipf"):
         watch(f"turning to `{ranking}`", partial(ask, ranking=ranking))
     watch("dragging t through 30 values", drag_the_cut)

@@ -36,7 +36,7 @@ class StudyActions:
             tab,
             tr("Near misses"),
             self._answer_near_misses,
-            keys="Ctrl+M",
+            keys="Ctrl+Shift+M",
             icon="help-circle-outline",
             tip=tr("Pairs that almost match: say whether each is one block, a copy, or different"),
         )
