@@ -12,7 +12,7 @@ from tests.gui.user import pause
 from tools.benchmarks.speed.filled_store import fill
 from tools.benchmarks.speed.inputs import Inputs
 from tools.benchmarks.speed.timing import megabytes, say, seconds
-from tools.benchmarks.speed.watching import arrive, cancel, until, watch
+from tools.benchmarks.speed.watching import arrive, until, watch
 
 _LAUNCH = """
 import os
@@ -65,6 +65,13 @@ def measure(inputs: Inputs) -> None:
         user.drop(initials[0], wait=False)
         until(lambda: document.view.results is not None)
 
+    def cancel_all() -> None:
+        """Once indexing stops, blocks are sought among what it added. That is cancelled too."""
+        while not tab.runner.idle:
+            for line in tab.activity.lines.values():
+                line.cancel.click()
+            pause(2)
+
     def drag_the_cut() -> None:
         for step in range(30):
             document.try_cut(0.2 + step / 100)
@@ -90,9 +97,7 @@ def measure(inputs: Inputs) -> None:
     until(lambda: len(grid.shown) > inputs.images)
     watch("scrolling while indexing more", scroll)
     watch("answering a dropped image meanwhile", drop_a_query)
-    watch("cancelling", lambda: cancel(tab))
-    until(lambda: tab.activity.lines)  # blocks are then sought among what was added
-    cancel(tab)
+    watch("cancelling", cancel_all)
     for ranking in ("look", "block", "zipf"):
         watch(f"turning to `{ranking}`", partial(ask, ranking=ranking))
     watch("dragging t through 30 values", drag_the_cut)
