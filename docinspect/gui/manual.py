@@ -13,6 +13,7 @@ from docinspect.gui.widgets.parts import row
 PAGES = {
     "guide-lettrines.md": N_("Lettrines"),
     "guide-captures.md": N_("Capture quality"),
+    "iiif.md": N_("Books from libraries"),
     "safety.md": N_("Your files"),
     "command-line.md": N_("Command line"),
     "python.md": N_("Python"),
