@@ -52,7 +52,6 @@ def send_retake(user, shots, inbox):
     user.drop(shutil.copy(shots / "retake.jpg", inbox / "alice" / "IMG_3.jpg"))
 
 
-@pytest.mark.xfail(reason="repeats are not matched yet")
 def test_two_senders_end_with_one_pdf_each_and_notes_of_their_own(user, shots, inbox, tmp_path):
     assert case_list(user) == [
         "All cases — 0 of 2 complete",
@@ -81,7 +80,6 @@ def test_two_senders_end_with_one_pdf_each_and_notes_of_their_own(user, shots, i
     assert files_in(notes) == ["bob.html", "bob.txt"]
 
 
-@pytest.mark.xfail(reason="repeats are not matched yet")
 def test_a_retake_tops_its_stack_and_one_key_keeps_it(user, shots, inbox):
     send_retake(user, shots, inbox)
     show_case(user, 1)

@@ -268,7 +268,6 @@ def test_the_current_row_stays_clear_of_the_lists_edge(user, tmp_path):
     assert 0 < row.top() < table.viewport().height() - 2 * row.height()
 
 
-@pytest.mark.xfail(reason="the turn is not found yet")
 def test_a_sideways_photo_is_shown_upright_until_the_clerk_turns_it(user, photos):
     write_image(photos / "sideways.png", np.rot90(images.read_grey(photos / "sharp.jpg")))
     user.press("Ctrl+2")

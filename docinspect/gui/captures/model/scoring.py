@@ -22,6 +22,7 @@ class Scorer(QObject):
         self._document = document
         self.one_at_a_time = threading.Lock()  # two runs on all cores would starve the window
         self._scoring: Job | None = None
+        self._first: Sequence[int] = ()
         self._urgent: Job | None = None
         self._last_question: object = None
 
@@ -30,7 +31,13 @@ class Scorer(QObject):
         return self._document.is_running(self._scoring)
 
     def score(self, first: Sequence[int] = ()) -> None:
-        """Score and stack whatever is waiting, these captures first."""
+        """Score and stack whatever is waiting, these captures first.
+
+        A run that is under way gives way, and the captures that it had to put first come next.
+        """
+        if self.is_scoring and self._scoring and not self._scoring.cancelled:
+            first = [*first, *self._first]
+        self._first = first
 
         keys: list[int] = []
 
