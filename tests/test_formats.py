@@ -86,3 +86,24 @@ def test_a_batch_of_version_1(tmp_path):
         assert sum(tile.weight for tile in batch.file.tiles(3)) == pytest.approx(1, abs=0.01)
         assert images.decode(batch.file.thumbnail(3)).shape == (128, 96)
         batch.change({3: {"turn": 180}})
+
+
+def test_a_batch_of_version_2(tmp_path):
+    with Batch(shutil.copy(FORMATS / "batch-2.batch", tmp_path)) as batch:
+        blurred, sharp, empty = batch.results()
+        assert [each.capture.title for each in (blurred, sharp, empty)] == [
+            "alice/blurred.jpg",
+            "alice/sharp.jpg",
+            "Claim 7/empty.jpg",
+        ]
+        decision = blurred.capture.decision
+        assert (decision.accepted, decision.reason, decision.basis) == (False, "flou", "repeat")
+        assert (sharp.stack.keys, sharp.stack.confirmed, sharp.capture.turn) == ((2, 1), True, 0)
+        assert (empty.standing, empty.capture.archive.name) == ("error", "rené.zip")
+        assert (batch.settings.delivery.look, batch.settings.delivery.pdf_per_case) == (
+            "grey",
+            True,
+        )
+        assert sharp.capture.geometry.photo_size == (675, 900)
+        assert max(images.decode(batch.file.thumbnail(2)).shape) == 400
+        batch.change({2: {"turn": 180}})

@@ -14,15 +14,15 @@ from docinspect.engine.captures.assessment.capture import Capture, score_capture
 from docinspect.engine.captures.assessment.listing import Lister, PassedOver, absolute, roots_among
 from docinspect.engine.captures.assessment.results import CaptureResult, judge_all
 from docinspect.engine.captures.batch import pictures, stacking
-from docinspect.engine.captures.batch.intake import Fields, Intake, gone, has_work, work_of
-from docinspect.engine.captures.batch.pictures import Pictures, StoredFingerprints
+from docinspect.engine.captures.batch.intake import Fields, Heirs, Intake, gone, has_work
+from docinspect.engine.captures.batch.pictures import Pictures
 from docinspect.engine.captures.batch.settings import Settings
 from docinspect.engine.captures.batch.sqlite import BatchFile
 from docinspect.engine.captures.export.plan import Export
 from docinspect.engine.captures.export.run import Exported, ExportRun
 from docinspect.engine.errors import FileError, damaged
 from docinspect.engine.io.files import is_folder
-from docinspect.engine.io.fingerprints import DOCUMENT_RETOUCH, Fingerprint, PictureIndex
+from docinspect.engine.io.fingerprints import Fingerprint
 from docinspect.engine.io.identity import read_identified
 from docinspect.engine.io.locks import SingleWriterFile
 from docinspect.engine.workers import Job, in_batches, parallel_map
@@ -65,9 +65,9 @@ class Batch(SingleWriterFile):
         self._changing = threading.RLock()
         self._taking_in = threading.RLock()
         self._grouping = threading.Lock()
-        self._stacker = stacking.Stacker(self.file.picture, self.new_group_number)
+        self._stacker = stacking.Stacker(self.file.pictures, self.new_group_number)
         self._judged: tuple[object, dict[int, CaptureResult]] = None, {}
-        self._missing: tuple[list[int], PictureIndex] | None = None
+        self._heirs = Heirs(self.file.picture)
         with self.opening(self.file.create if create else None, write=write):
             self._held.callback(self.file.close)
             stored, self.captures = self.file.read(job or Job(), writable=self.writable)
@@ -347,24 +347,14 @@ class Batch(SingleWriterFile):
                     changes[key] = {name: getattr(answer, name) for name in _ANSWER}
                 if made and (group := self.captures[key].group) and not group.confirmed:
                     changes[key]["group"] = None
-                if made and not asked.reading and not has_work(self.captures[key]):
-                    self._take_over_missing(key, answer, made, changes)
+            firsts = {
+                key: (answer, Fingerprint.from_bytes(made[pictures.FINGERPRINT]))
+                for key, asked, answer, made in step
+                if made and not asked.reading and not has_work(self.captures[key])
+            }
+            for key, fields in self._heirs.find(self.captures, firsts).items():
+                changes[key] = changes.get(key, {}) | fields
             self._save(changes, {each.key: each.pictures for each in step if each.pictures})
-
-    def _take_over_missing(
-        self, key: int, new: Capture, made: Pictures, changes: dict[int, Fields]
-    ) -> None:
-        """Give a new capture the work of a missing one with the same picture, if there is one."""
-        missing = [key for key, capture in self.captures.items() if capture.missing]
-        if self._missing is None or self._missing[0] != missing:
-            fingerprints = StoredFingerprints(self.file.picture, reversed(missing))
-            self._missing = missing, PictureIndex(fingerprints, DOCUMENT_RETOUCH)
-        claim = self._missing[1].claim(Fingerprint.from_bytes(made[pictures.FINGERPRINT]))
-        if claim and new.reading:
-            old = self.captures[claim.key]
-            changes[key] |= work_of(old, claim.turns, new.reading.size)
-            changes[key] |= {"chosen_case": old.chosen_case, "removed": old.removed}
-            changes[claim.key] = {"replaced": True}
 
     def _group(self, keys: Sequence[int], job: Job) -> None:
         with self._grouping:

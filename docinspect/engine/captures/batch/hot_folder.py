@@ -64,6 +64,7 @@ class HotFolder:
         self._codes, self._group = codes, group
         self._watcher = Watcher(folder)
         self._outputs = [_Output(part) for part in delivery.parts()] if delivery else []
+        self._arrivals: list[Path] = []  # kept until they are saved, for that may be cancelled
         self._problems: list[FileError] = []
         self._told: set[tuple[Path, str]] = set()
 
@@ -97,10 +98,13 @@ class HotFolder:
 
     def _take_in(self, job: Job) -> list[int]:
         """Return the keys of the arrivals that cannot be read, which scoring will pass by."""
-        if not (arrivals := self._watcher.arrivals(job)):
+        self._arrivals += self._watcher.arrivals(job)
+        if not self._arrivals:
             return []
         before = self.batch.captures
+        arrivals = [path for path in self._arrivals if path.exists()]
         keys = self.batch.add(arrivals, job, restore=False, inbox=self.folder)
+        self._arrivals = []
         after = self.batch.captures
         return [key for key in keys if after[key].error and after[key] != before.get(key)]
 

@@ -2,7 +2,7 @@
 
 The clerk's work belongs to a picture, not to a path. Files are recognised by their bytes and,
 under an old name, by their pictures. One with both a new name and new bytes starts as a new
-capture, and takes over the old one's work when scoring has decoded it: see `work_of`.
+capture, and takes over the old one's work when scoring has decoded it: see `Heirs`.
 """
 
 import errno
@@ -257,6 +257,35 @@ class Intake:
     def _change(self, key: int, fields: Fields) -> None:
         if fields:
             self.changes[key] = self.changes.get(key, {}) | fields
+
+
+class Heirs:
+    """Finds the new captures that show a missing one's picture, under a new name and new bytes."""
+
+    def __init__(self, read_picture: Callable[[int, str], bytes]) -> None:
+        self._read_picture = read_picture
+        self._missing: list[int] = []
+        self._index = PictureIndex({}, DOCUMENT_RETOUCH)
+
+    def find(
+        self, captures: Mapping[int, Capture], scored: Mapping[int, tuple[Capture, Fingerprint]]
+    ) -> dict[int, Fields]:
+        """The changes by which captures that were just `scored` take the missing ones' places."""
+        missing = [key for key, capture in captures.items() if capture.missing]
+        if scored and missing != self._missing:
+            fingerprints = StoredFingerprints(self._read_picture, reversed(missing))
+            self._missing, self._index = missing, PictureIndex(fingerprints, DOCUMENT_RETOUCH)
+        changes: dict[int, Fields] = {}
+        for key, (new, fingerprint) in scored.items():
+            if not new.reading or not (claim := self._index.claim(fingerprint)):
+                continue
+            old = captures[claim.key]
+            # Two scans of one form can look the same this small: never guess without a need.
+            if has_work(old) or old.removed or old.path.name == new.path.name:
+                changes[key] = work_of(old, claim.turns, new.reading.size)
+                changes[key] |= {"chosen_case": old.chosen_case, "removed": old.removed}
+                changes[claim.key] = {"replaced": True}
+        return changes
 
 
 def gone(capture: Capture) -> Fields:

@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path, PurePath
 from typing import Any
@@ -102,10 +102,15 @@ class BatchFile:
 
     def picture(self, key: int, name: str) -> bytes:
         """One of a capture's `pictures`. Empty if it has none, or if that one is damaged."""
+        return self.pictures([key], name)[key]
+
+    def pictures(self, keys: Iterable[int], name: str) -> dict[int, bytes]:
+        query, found = "SELECT content, crc FROM pictures WHERE id = ? AND name = ?", {}
         with self._transaction() as database:
-            query = "SELECT content, crc FROM pictures WHERE id = ? AND name = ?"
-            content, crc = database.execute(query, [key, name]).fetchone() or (b"", None)
-        return content if crc == schema.crc_of(key, name, content) else b""
+            for key in keys:
+                content, crc = database.execute(query, [key, name]).fetchone() or (b"", None)
+                found[key] = content if crc == schema.crc_of(key, name, content) else b""
+        return found
 
     def thumbnail(self, key: int) -> bytes:
         return self.picture(key, pictures.THUMBNAIL)

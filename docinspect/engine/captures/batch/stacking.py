@@ -1,21 +1,21 @@
 """Stacking the shots of each page: every new photo is compared with the likeliest of its case."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from docinspect.engine.captures.assessment.capture import Capture, Group
 from docinspect.engine.captures.batch import pictures
-from docinspect.engine.captures.repeats.alignment import match
+from docinspect.engine.captures.repeats.alignment import count_coherent, match
 from docinspect.engine.captures.repeats.comparison import compare
 from docinspect.engine.captures.repeats.signature import Landmarks, sketch_distances
 from docinspect.engine.io import images
 from docinspect.engine.workers import Job
 
 _LIKELIEST, _LATEST = 6, 2  # photos whose landmarks are matched: by their sketch, and by arrival
-_FEWEST_LANDMARKS = 16  # in common: unrelated pages share up to about a dozen
+_FEWEST_LANDMARKS = 20  # in common: unrelated pages share up to about a dozen
 _MOST_COMPARED = 4  # each comparison takes about a quarter of the time of scoring a photo
 _LEGIBLE = 0.6  # predicted accuracy: a worse shot may look like any filling of its form
 _HIDING_WORDS = frozenset({"glare", "covered", "unreadable-area"})
@@ -50,9 +50,11 @@ class Stacker:
     """It serves one thread at a time. `new_number` gives a group number that is not in use."""
 
     def __init__(
-        self, read_picture: Callable[[int, str], bytes], new_number: Callable[[], int]
+        self,
+        read_pictures: Callable[[Iterable[int], str], dict[int, bytes]],
+        new_number: Callable[[], int],
     ) -> None:
-        self._read, self._new_number = read_picture, new_number
+        self._read, self._new_number = read_pictures, new_number
         self._sketches: dict[int, tuple[object, bytes]] = {}  # with the reading that each is of
 
     def place(
@@ -60,11 +62,16 @@ class Stacker:
     ) -> dict[int, Group]:
         """The groups of those among `keys` that have none, and of any others that they join."""
         waiting = [key for key in keys if is_ungrouped(captures[key])]
-        cases = self._placed(captures, {captures[key].case for key in waiting}, job)
+        if not waiting:
+            return {}
+        names = {captures[key].case for key in waiting}
+        peers = {key: each for key, each in captures.items() if each.case in names}
+        self._read_sketches(peers)
+        cases = self._placed(peers)
         changed = {}
         for key in waiting:
             job.check()
-            name, sketch = captures[key].case, self._sketch(key, captures[key])
+            name, sketch = captures[key].case, self._sketches[key][1]
             case = cases[name]
             numbers = self._pages_shown(key, sketch, case, captures) if sketch else []
             changed[key] = group = Group(numbers[0] if numbers else self._new_number(), name)
@@ -77,22 +84,23 @@ class Stacker:
                 case.add(key, sketch, group)
         return changed
 
-    def _placed(
-        self, captures: Mapping[int, Capture], names: set[str], job: Job
-    ) -> dict[str, _Case]:
+    def _read_sketches(self, captures: Mapping[int, Capture]) -> None:
+        """A page with no text has an empty one."""
+        stale = [
+            key
+            for key, capture in captures.items()
+            if key not in self._sketches or self._sketches[key][0] is not capture.reading
+        ]
+        for key, sketch in self._read(stale, pictures.SKETCH).items():
+            self._sketches[key] = captures[key].reading, sketch
+
+    def _placed(self, captures: Mapping[int, Capture]) -> dict[str, _Case]:
         cases: dict[str, _Case] = defaultdict(_Case)
-        for key, capture in captures.items() if names else ():
-            job.check()
-            is_placed = capture.case in names and capture.is_present and not is_ungrouped(capture)
-            if is_placed and capture.group and (sketch := self._sketch(key, capture)):
+        for key, capture in captures.items():
+            _, sketch = self._sketches[key]
+            if sketch and capture.group and capture.is_present and not is_ungrouped(capture):
                 cases[capture.case].add(key, sketch, capture.group)
         return cases
-
-    def _sketch(self, key: int, capture: Capture) -> bytes:
-        """Empty for a page with no text."""
-        if key not in self._sketches or self._sketches[key][0] is not capture.reading:
-            self._sketches[key] = capture.reading, self._read(key, pictures.SKETCH)
-        return self._sketches[key][1]
 
     def _pages_shown(
         self, key: int, sketch: bytes, case: _Case, captures: Mapping[int, Capture]
@@ -104,7 +112,7 @@ class Stacker:
             number = case.groups[other].number
             if number in conflicts:
                 continue
-            inks = [self._read(each, pictures.INK) for each in (key, other)]
+            inks = self._read([key, other], pictures.INK).values()
             if all(inks):
                 first, second = map(images.decode, inks)
                 comparison = compare(first, second, *shared)
@@ -122,20 +130,19 @@ class Stacker:
         """The photos that share landmarks with this one, with those landmarks; the most first."""
         nearest = np.argsort(sketch_distances(sketch, bytes(case.sketches)))[:_LIKELIEST]
         likely = {*(case.keys[n] for n in nearest), *case.keys[-_LATEST:]}
-        others = {_spokesman(each, case, captures) for each in likely}
-        others = {each for each in others if captures[each].path != captures[key].path}
+        spokesmen = sorted({_spokesman(each, case, captures) for each in likely})
+        others = [each for each in spokesmen if captures[each].path != captures[key].path]
         if not others:
             return
-        own = self._landmarks(key)
-        shared = {other: match(own, self._landmarks(other)) for other in sorted(others)}
-        counts = {other: len(here) for other, (here, _) in shared.items()}
+        own, *theirs = map(
+            Landmarks.from_bytes, self._read([key, *others], pictures.LANDMARKS).values()
+        )
+        shared = {other: match(own, each) for other, each in zip(others, theirs, strict=True)}
+        counts = {other: count_coherent(*points) for other, points in shared.items()}
         fewest = max(_FEWEST_LANDMARKS, max(counts.values()) / 3)
         for other in sorted(counts, key=counts.__getitem__, reverse=True):
             if counts[other] >= fewest:
                 yield other, shared[other]
-
-    def _landmarks(self, key: int) -> Landmarks:
-        return Landmarks.from_bytes(self._read(key, pictures.LANDMARKS))
 
 
 def _spokesman(key: int, case: _Case, captures: Mapping[int, Capture]) -> int:
@@ -148,10 +155,9 @@ def _spokesman(key: int, case: _Case, captures: Mapping[int, Capture]) -> int:
 
 def _is_clear(capture: Capture) -> bool:
     """Whether all of the page's words can be made out."""
-    assert capture.reading
-    defects = _evident_defects(capture)
-    is_legible = (capture.reading.legibility.accuracy or 0) >= _LEGIBLE
-    return is_legible and not defects & {*_HIDING_WORDS, "text-cut-off"}
+    accuracy = capture.reading.legibility.accuracy if capture.reading else None
+    is_whole = not _evident_defects(capture) & {*_HIDING_WORDS, "text-cut-off"}
+    return is_whole and (accuracy or 0) >= _LEGIBLE
 
 
 def _hides_words(capture: Capture) -> bool:

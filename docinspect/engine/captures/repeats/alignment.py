@@ -35,6 +35,15 @@ def match(first: Landmarks, second: Landmarks) -> tuple[np.ndarray, np.ndarray]:
     return here[is_supported], there[is_supported]
 
 
+def count_coherent(here: np.ndarray, there: np.ndarray) -> int:
+    """How many pairs roughly follow one affine map. 0 unless most do: pages may share phrases."""
+    if len(here) < _FEWEST_NEIGHBOURS:
+        return 0
+    _, inliers = cv2.estimateAffine2D(here, there, ransacReprojThreshold=3 * EM, maxIters=60)
+    count = 0 if inliers is None else int(inliers.sum())
+    return count if 2 * count > len(here) else 0
+
+
 class Warp:
     """A thin-plate spline that takes the points `here` near to `there`, ignoring false pairs."""
 

@@ -22,6 +22,8 @@ _MOST_PROBES = 90  # words that are searched for in order to refine the warp
 _FOUND = 0.68  # a correlation that unlike words seldom reach
 _SURELY_THE_SAME = 0.88
 _SPREADS = 4  # by which a word may fall short of its neighbours, and be the same
+_MOST_SUSPECTS = 60  # that are searched for; any more are taken to differ
+_FOUND_WHEN_FLAT = 0.6  # of the probes: with fewer, there is no need to look further
 _NEIGHBOURS = 14
 _REACH_WHEN_BENT = 9 * EM  # farther from any anchor, a bent page is not aligned
 _WELL_ALIGNED = 0.75  # the neighbours' correlation, below which a word's proves nothing
@@ -72,17 +74,22 @@ def compare(first: Grey, second: Grey, here: np.ndarray, there: np.ndarray) -> C
         return Comparison()
     ours, theirs = _equally_sharp(ours, theirs, centres)
     correlations = _correlations_in_place(ours, theirs, centres)
+    agreement = float(np.mean(correlations > _FOUND))
+    if agreement < np.interp(bending, _BENDINGS, _AGREEMENTS):
+        return Comparison(agreement, bending=bending)
     least = _least_correlations(centres, correlations, is_flat=is_flat)
     suspects = _in_runs(np.flatnonzero(correlations < least), centres)
+    worst = suspects[np.argsort((correlations - least)[suspects])][:_MOST_SUSPECTS]
     differing = [
-        n for n in suspects if not _is_nearby(ours, theirs, centres[n], least[n], is_flat=is_flat)
+        n for n in worst if not _is_nearby(ours, theirs, centres[n], least[n], is_flat=is_flat)
     ]
+    differing += np.setdiff1d(suspects, worst).tolist()
     conflict = (least - correlations)[_in_runs(np.array(differing, int), centres)].sum()
     lacking = (
         is_flat and _lacks_words(0, ours, theirs, found),
         is_flat and _lacks_words(1, theirs, ours, found),
     )
-    return Comparison(float(np.mean(correlations > _FOUND)), float(conflict), lacking, bending)
+    return Comparison(agreement, float(conflict), lacking, bending)
 
 
 def _refined(warp: Warp, ours: Strokes, second: Grey) -> Warp | None:
@@ -99,7 +106,9 @@ def _refined(warp: Warp, ours: Strokes, second: Grey) -> Warp | None:
             there.append(centre + move)
     if len(here) < max(_FEWEST_WORDS, 0.3 * len(probes)):
         return None
-    return Warp(np.array(here, np.float32), warp(np.array(there, np.float32)))
+    refined = Warp(np.array(here, np.float32), warp(np.array(there, np.float32)))
+    is_flat = refined.bending() <= _BENDINGS[0]
+    return None if is_flat and len(here) < _FOUND_WHEN_FLAT * len(probes) else refined
 
 
 def _equally_sharp(ours: Strokes, theirs: Strokes, centres: np.ndarray) -> tuple[Strokes, Strokes]:
@@ -124,7 +133,7 @@ def _correlations_in_place(ours: Strokes, theirs: Strokes, centres: np.ndarray) 
     """Each word's best correlation within a pixel of its place or, failing that, within a few."""
     own, moves = words.patches(ours, centres), product((-1, 0, 1), repeat=2)
     best = np.max([words.correlations(own, words.patches(theirs, centres + m)) for m in moves], 0)
-    for n in np.flatnonzero(best < 0.8):
+    for n in np.flatnonzero(best < 0.75):
         best[n], _ = words.search(ours, theirs, centres[n], 4)
     return best
 

@@ -118,9 +118,8 @@ def _search(
 
 
 def _around(strokes: Strokes, centre: np.ndarray, margin: int) -> np.ndarray:
-    left, top = np.maximum(centre - _HALF - margin, 0)
-    right, bottom = centre + _HALF + margin + 1
-    return strokes[top:bottom, left:right]
+    (x, y), across, down = centre.tolist(), _WIDTH // 2 + margin, _HEIGHT // 2 + margin
+    return strokes[max(y - down, 0) : y + down + 1, max(x - across, 0) : x + across + 1]
 
 
 def _is_inside(points: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
