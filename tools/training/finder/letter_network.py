@@ -1,11 +1,11 @@
 """Train the network that reads the letter, and calibrate its confidence on the held-out books."""
 
-from pathlib import Path
+import copy
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 import torch
-from numpy.random import Generator
 from scipy.optimize import minimize_scalar
 from torch import Tensor, nn
 from torch.nn import functional
@@ -20,13 +20,11 @@ from docinspect.engine.lettrines.letters.reader import (
 )
 from tools.training.finder.layers import Patches, stage
 from tools.training.finder.lettering import Letterer
-from tools.training.finder.sources import Cut, Material, is_held_out
-from tools.training.fitting import fit
+from tools.training.finder.rounds import Round
+from tools.training.finder.sources import Cut
 from tools.training.networks import Residual, export, layer
 
-STEPS = 8000
-
-_BATCH = 64
+_BATCH = 96
 _MASK = SIDE // 8
 _UNKNOWN_MASK = np.full((_MASK, _MASK), -1, np.float32)
 
@@ -50,40 +48,48 @@ class LetterNetwork(nn.Module):
         return torch.cat([logits, self.mask(strokes).flatten(1)], 1) if self.training else logits
 
 
-def train(material: Material, steps: int, rng: Generator, folder: Path) -> None:
-    network, letterer = LetterNetwork(), Letterer(material.for_training(), rng)
-    fit(network, lambda: _batch(letterer), _losses, steps)
-    _calibrate(network, [cut for cut in material.cuts if is_held_out(cut.book)])
-    export(network, torch.zeros(1, 1, SIDE, SIDE), "logits", folder / READER_FILE, {})
+def train(rounds: Sequence[Round]) -> None:
+    network, sharpness = LetterNetwork(), 1.0
+    for each in rounds:
+        _learn(network, each)
+        if each.held_out.cuts:
+            sharpness = _sharpness(network, each.held_out.cuts)
+        reader = copy.deepcopy(network).requires_grad_(False)
+        for weights in reader.letters.parameters():
+            weights *= sharpness
+        export(reader, torch.zeros(1, 1, SIDE, SIDE), "logits", each.folder / READER_FILE, {})
 
 
-def _batch(letterer: Letterer) -> tuple[np.ndarray, np.ndarray]:
-    """A row of the truth is the letter's number, then its mask."""
-    pictures, truths = [], []
-    for _ in range(_BATCH):
-        letter, picture, mask = letterer.example()
-        cells = _UNKNOWN_MASK
-        if mask is not None:
-            cells = cv2.resize(mask[::4, ::4], (_MASK, _MASK), interpolation=cv2.INTER_AREA) / 255
-        pictures.append(picture)
-        truths.append(np.append(LETTERS.index(letter), cells))
-    return signal(np.stack(pictures))[:, None], np.stack(truths)
+def _learn(network: LetterNetwork, this_round: Round) -> None:
+    letterer = Letterer(this_round.material, this_round.rng)
+    batches = this_round.batches(lambda: _example(letterer), _BATCH)
+    this_round.fit(network, ((signal(pictures), truth) for pictures, truth in batches), _losses)
+
+
+def _example(letterer: Letterer) -> tuple[np.ndarray, np.ndarray]:
+    """The truth is the letter's number, then its mask."""
+    letter, picture, mask = letterer.example()
+    cells = _UNKNOWN_MASK
+    if mask is not None:
+        cells = cv2.resize(mask[::4, ::4], (_MASK, _MASK), interpolation=cv2.INTER_AREA) / 255
+    return picture[None], np.array([LETTERS.index(letter), *cells.flat], np.float32)
 
 
 def _losses(outputs: Tensor, truth: Tensor) -> Tensor:
     logits, masks = outputs[:, : len(LETTERS)], outputs[:, len(LETTERS) :]
-    drawn = truth[:, 1] >= 0
+    letters, true_masks = truth[:, 0].long(), truth[:, 1:]
+    drawn = (true_masks >= 0).float()
     return torch.stack(
         [
-            functional.cross_entropy(logits, truth[:, 0].long(), label_smoothing=0.05),
-            3 * functional.binary_cross_entropy_with_logits(masks[drawn], truth[drawn, 1:]),
+            functional.cross_entropy(logits, letters, label_smoothing=0.05),
+            4 * functional.binary_cross_entropy_with_logits(masks, true_masks, drawn),
         ]
     )
 
 
 @torch.no_grad()
-def _calibrate(network: LetterNetwork, cuts: list[Cut]) -> None:
-    """Scale the logits by the one factor that makes the chances fit these initials best."""
+def _sharpness(network: LetterNetwork, cuts: list[Cut]) -> float:
+    """The one factor on the logits that makes the probabilities fit these initials best."""
     cuts = [cut for cut in cuts if canonical_letter(cut.letter) in set(LETTERS)]
     pictures = np.stack([squared(trimmed(cut.grey)) for cut in cuts])
     logits = network(torch.from_numpy(signal(pictures))[:, None])
@@ -91,7 +97,6 @@ def _calibrate(network: LetterNetwork, cuts: list[Cut]) -> None:
     factor = minimize_scalar(
         lambda factor: functional.cross_entropy(factor * logits, truth).item(), bounds=(0.2, 3)
     ).x
-    for weights in network.letters.parameters():
-        weights *= factor
     right = (logits.argmax(dim=1) == truth).float().mean()
-    print(f"{right:.1%} of {len(cuts)} held-out letters are right; logits scaled by {factor:.2f}")
+    print(f"{right:.1%} of {len(cuts)} held-out letters are right; sharpness {factor:.2f}")
+    return float(factor)

@@ -1,5 +1,7 @@
 """Initials to learn letters from: real ones, altered, and capitals drawn over real grounds."""
 
+from collections import Counter
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -16,6 +18,7 @@ from tools.training.finder.sources import Material
 from tools.training.pictures import log_uniform, pick, smooth_noise
 
 _LARGE = 2 * SIDE  # initials are composed at this size, and then halved
+_LARGE_BOOK = 40  # initials; those of a larger book are seen less often
 _RARE = "KWXYZ"  # in Latin and French books
 _FLIPS = {"I": (0, 1, -1), "O": (0, 1, -1), "S": (-1,), "C": (0,), "E": (0,), "M": (1,)}
 """The flips, as OpenCV names them, that leave a letter what it was."""
@@ -29,7 +32,14 @@ class Letterer:
     def __init__(self, material: Material, rng: Generator) -> None:
         self._rng = rng
         cuts = [cut for cut in material.cuts if cut.kind in ("initial", "plain")]
-        self._real = _known([(cut.letter, trimmed(cut.grey)) for cut in cuts])
+        sizes = Counter(cut.book for cut in cuts)
+        self._real = [
+            lettered
+            for cut in cuts
+            for lettered in _known([(cut.letter, trimmed(cut.grey))])
+            for _ in range(3 if sizes[cut.book] < _LARGE_BOOK else 1)
+        ]
+        self._pages = [page.grey for page in material.pages]
         self._decorated = _known(
             typefaces.draw_capitals(material.fonts, typefaces.DECORATED)
             + [
@@ -40,7 +50,7 @@ class Letterer:
         )
         self._shapes = [
             _known(typefaces.draw_capitals(material.fonts, typefaces.ROMAN)),
-            _known(draw_lombardic(36, rng)),
+            _known(draw_lombardic(100, rng)),
             _known(typefaces.draw_capitals(material.fonts, typefaces.GOTHIC)),
         ]
         self._grounds = [
@@ -61,17 +71,22 @@ class Letterer:
     def example(self) -> tuple[str, Grey, Grey | None]:
         """Return a letter, an initial as the network sees it, and the letter's mask if known."""
         rng = self._rng
-        source = pick(rng, {"real": 36, "decorated": 10, "drawn": 54})
+        source = pick(rng, {"real": 26, "decorated": 9, "drawn": 65})
         if source == "drawn":
-            letter, capital = self._any(self._shapes[pick(rng, {0: 50, 1: 40, 2: 10})])
+            letter, capital = self._any(self._shapes[pick(rng, {0: 44, 1: 40, 2: 16})])
             picture, mask = self._over_ground(capital)
         else:
             letter, picture = self._any(self._real if source == "real" else self._decorated)
             picture, mask = self._altered(letter, picture, source == "decorated"), None
-        matrix = cv2.getRotationMatrix2D((SIDE, SIDE), rng.normal(0, 2.5), 1)
+        loose = rng.random() < 0.15  # cropped with some of the text around it
+        scale = rng.uniform(0.7, 0.95) if loose else 1
+        matrix = cv2.getRotationMatrix2D((SIDE, SIDE), rng.normal(0, 2.5), scale)
         matrix[:, :2] += np.diag(rng.normal(0, 0.05, 2))
-        matrix[:, 2] = SIDE - matrix[:, :2] @ [SIDE, SIDE] + rng.normal(0, 5, 2)
-        picture = cv2.warpAffine(picture, matrix, _BLANK.shape, borderValue=255)
+        matrix[:, 2] = SIDE - matrix[:, :2] @ [SIDE, SIDE] + rng.normal(0, 9 if loose else 5, 2)
+        around = self._text() if loose else _BLANK.copy()
+        picture = cv2.warpAffine(
+            picture, matrix, _BLANK.shape, around, borderMode=cv2.BORDER_TRANSPARENT
+        )
         if mask is not None:
             mask = cv2.warpAffine(mask, matrix, _BLANK.shape)
         if rng.random() < 0.3:  # heavier or lighter inking
@@ -87,6 +102,12 @@ class Letterer:
             letter, picture = lettered[self._rng.integers(len(lettered))]
             if letter not in _RARE or self._rng.random() < 0.3:
                 return letter, picture
+
+    def _text(self) -> Grey:
+        page = self._pages[self._rng.integers(len(self._pages))]
+        side = self._rng.integers(40, 130)
+        top, left = (np.array(page.shape) * self._rng.uniform(0.2, 0.6, 2)).astype(int)
+        return stretch(resized(page[top : top + side, left : left + side], _LARGE, _LARGE))
 
     def _warped(self, picture: Grey, border: int) -> Grey:
         warp = self._warps[self._rng.integers(len(self._warps))]
@@ -115,6 +136,10 @@ class Letterer:
         source = self._grounds[rng.integers(len(self._grounds))]
         places = (rng.random((4, 2)) * (np.array(source.shape) - SIDE)).astype(int)
         pieces = [source[top : top + SIDE, left : left + SIDE] for top, left in places]
+        if rng.random() < 0.15:  # bolder
+            pieces = [
+                resized(piece[: 2 * SIDE // 3, : 2 * SIDE // 3], SIDE, SIDE) for piece in pieces
+            ]
         if rng.random() < 0.3:  # an arabesque
             half = np.vstack([pieces[0], pieces[0][::-1]])
             return np.hstack([half, half[:, ::-1]])
@@ -122,12 +147,12 @@ class Letterer:
 
     def _over_ground(self, capital: Grey) -> tuple[Grey, Grey]:
         rng = self._rng
-        manner = pick(rng, {"white": 62, "black": 13, "filled": 12, "plain": 9, "small": 4})
+        manner = pick(rng, {"white": 58, "black": 15, "filled": 17, "plain": 7, "small": 3})
         mask = self._mask(capital, manner)
         if manner == "plain":
             return 255 - mask, mask
         picture = self._ground()
-        around = pick(rng, {"same": 6, "dark": 2, "blank": 0.7, "other": 1.3})
+        around = pick(rng, {"same": 5.5, "dark": 2, "blank": 1.3, "other": 1.2})
         if around != "same":  # a scene within the letter, and something else around it
             outside = _BLANK.copy()
             cv2.fillConvexPoly(outside, cv2.convexHull(cv2.findNonZero(mask[::4, ::4])) * 4, 0)
@@ -142,6 +167,8 @@ class Letterer:
                 cv2.rectangle(picture, (inset,) * 2, (_LARGE - 1 - inset,) * 2, tone, pen)
         ground = picture.copy()
         outline = cv2.dilate(mask, np.ones((2 * rng.integers(1, 5) + 1,) * 2))
+        if rng.random() < 0.15:  # a shadow
+            outline |= np.roll(outline, rng.integers(-2, 6, 2), axis=(0, 1))
         if manner == "black" or (manner == "small" and rng.random() < 0.7):
             picture = cv2.subtract(cv2.max(picture, outline), mask)
         else:
@@ -149,6 +176,14 @@ class Letterer:
         if manner == "filled":
             core = cv2.erode(mask, np.ones((2 * rng.integers(1, 6) + 1,) * 2))
             cv2.copyTo(self._ground(), core, picture)
+        elif rng.random() < 0.25:  # a line engraved along the thick strokes
+            core = cv2.erode(mask, np.ones((2 * rng.integers(2, 7) + 1,) * 2))
+            line = cv2.subtract(core, cv2.erode(core, np.ones((rng.integers(3, 7),) * 2)))
+            picture = cv2.absdiff(picture, line)
+        if rng.random() < 0.12:  # a figure that stands in front of the middle
+            figure = np.zeros_like(mask)
+            place = rng.normal(SIDE, 8, 2).tolist(), rng.uniform((30, 60), (70, 120)).tolist(), 0
+            cv2.copyTo(ground, cv2.ellipse(figure, place, 1, cv2.FILLED), picture)
         if rng.random() < 0.3:  # figures and stems that pass in front of the letter
             cv2.copyTo(ground, self._some_patches(), picture)
         return picture, mask
@@ -161,10 +196,16 @@ class Letterer:
         )
         size = (_LARGE * share * np.array([log_uniform(rng, 0.85, 1.1), 1])).clip(max=_LARGE)
         width, height = size.astype(int)
+        leeway = 0.2
+        if rng.random() < 0.2:  # narrower, and to one side, to leave room for a figure
+            width, leeway = int(width * rng.uniform(0.6, 0.9)), 0.5
         slack = _LARGE - np.array([width, height])
-        left, top = (slack * rng.uniform(0.3, 0.7, 2)).astype(int)
+        left, top = (slack * (0.5 + rng.uniform(-leeway, leeway, 2))).astype(int)
         mask = np.zeros_like(_BLANK)
         mask[top : top + height, left : left + width] = 255 - resized(capital, width, height)
+        is_narrow = not (mask[:, : _LARGE // 4].any() or mask[:, -_LARGE // 4 :].any())
+        if is_narrow and rng.random() < 0.6:  # an I is often off centre
+            mask = np.roll(mask, rng.integers(-_LARGE // 4, _LARGE // 4), axis=1)
         heavier = int(rng.integers(1, 1 + 8 * share))
         return self._warped(cv2.dilate(mask, np.ones((rng.integers(1, heavier + 1), heavier))), 0)
 

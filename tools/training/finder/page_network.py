@@ -1,8 +1,8 @@
 """Train the page network: where the initials and ornaments are, and each initial's corners."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -24,19 +24,17 @@ from docinspect.engine.lettrines.detection.page_maps import (
 )
 from docinspect.engine.lettrines.features.preprocess import signal, stretch
 from tools.training.finder.layers import Patches
-from tools.training.finder.pasting import Paster
+from tools.training.finder.pasting import Paster, touch
+from tools.training.finder.rounds import Round
 from tools.training.finder.scanning import rescanned
 from tools.training.finder.sources import Material, Zone
-from tools.training.fitting import fit
 from tools.training.networks import ANY_SIZE, Residual, export, layer
 from tools.training.pictures import log_uniform, random_picture
-
-STEPS = 9000
 
 _CROP = 192
 _CELLS = _CROP // CELL
 _BATCH = 24
-_CROPS_A_PAGE = 6
+_CROPS_A_PAGE = 5
 _WIDTHS = (48, 64, 96)
 """Channels at 1/8, 1/16 and 1/32 of the input's side."""
 _UNIT_SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
@@ -79,25 +77,48 @@ class PageNetwork(nn.Module):
         for narrow, across, up in zip(self.narrow, self.across, self.up, strict=True):
             enlarged = functional.interpolate(narrow(features), scale_factor=2.0)
             features = up(enlarged + across(levels.pop()))
-        with torch.autocast("cpu", enabled=False):  # 16 bits are too few for a corner
+        with torch.autocast(page.device.type, enabled=False):  # 16 bits are too few for a corner
             features = features.float()
             corners = self.shape(features) * self.size(features).exp()
             return torch.cat([self.logits(features), corners], dim=1)
 
 
-def train(material: Material, steps: int, rng: Generator, folder: Path) -> None:
-    network = PageNetwork()
-    batches = _batches(Paster(material.for_training(), rng), rng)
-    fit(network, lambda: next(batches), _losses, steps, warm_up=100)
-    export(network, torch.zeros(1, 1, _CROP, _CROP), "maps", folder / FINDER_FILE, ANY_SIZE)
+def train(rounds: Sequence[Round]) -> None:
+    network, is_trained = PageNetwork(), False
+    for each in rounds:
+        material = _with_mistakes(each.material, network) if is_trained else each.material
+        examples = _shuffled(Paster(material, each.rng), each.rng)
+        batches = each.batches(examples.__next__, _BATCH)
+        each.fit(network, ((signal(crops), truth) for crops, truth in batches), _losses)
+        example, is_trained = torch.zeros(1, 1, _CROP, _CROP), True
+        export(network, example, "maps", each.folder / FINDER_FILE, ANY_SIZE)
 
 
-def _batches(paster: Paster, rng: Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+@torch.no_grad()
+def _with_mistakes(material: Material, network: PageNetwork) -> Material:
+    """Mark as zones of text the places that the network takes for initials, to be seen often."""
+    pages = []
+    for page in material.pages:
+        scale = PAGE_HEIGHT / page.grey.shape[0]
+        width = max(32, 32 * round(scale * page.grey.shape[1] / 32))
+        seen = stretch(cv2.resize(page.grey, (width, PAGE_HEIGHT), interpolation=cv2.INTER_AREA))
+        centre = network(torch.from_numpy(signal(seen))[None, None])[0, CENTRE].sigmoid().numpy()
+        peaks = np.argwhere((centre == cv2.dilate(centre, np.ones((5, 5)))) & (centre > 0.35))
+        places = ((peaks + 0.5) / centre.shape * page.grey.shape).astype(int).tolist()
+        marks = [Zone("text", (max(x - 20, 0), max(y - 20, 0), x + 20, y + 20)) for y, x in places]
+        letters = [zone for zone in page.zones if zone.kind in ("initial", "plain")]
+        marks = [mark for mark in marks if not any(touch(mark, zone) for zone in letters)]
+        pages.append(replace(page, zones=page.zones + marks))
+    return replace(material, pages=pages)
+
+
+def _shuffled(paster: Paster, rng: Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Yield crops and their truth for ever, channels first, with those of a page kept apart."""
     while True:
-        examples = [each for _ in range(5 * _BATCH) for each in _examples(paster, rng)]
-        for chosen in rng.permutation(len(examples)).reshape(-1, _BATCH):
-            crops, truths = zip(*(examples[each] for each in chosen), strict=True)
-            yield signal(np.stack(crops))[:, None], np.stack(truths).transpose(0, 3, 1, 2)
+        examples = [each for _ in range(_BATCH) for each in _examples(paster, rng)]
+        for index in rng.permutation(len(examples)):
+            crop, truth = examples[index]
+            yield crop[None], truth.transpose(2, 0, 1).astype(np.float16)
 
 
 def _examples(paster: Paster, rng: Generator) -> Iterator[tuple[Grey, np.ndarray]]:
@@ -113,14 +134,14 @@ def _examples(paster: Paster, rng: Generator) -> Iterator[tuple[Grey, np.ndarray
         scale = PAGE_HEIGHT / 1000 * log_uniform(rng, 0.65, 1.35)
         centre = rng.uniform(0.12, 0.88, 2) * page.shape[::-1]
         tilt, perspective = rng.normal(0, 1.2), np.zeros(2)
-        if zones and rng.random() < 0.6:
+        if zones and rng.random() < 0.55:
             left, top, right, bottom = zones[rng.integers(len(zones))].rectangle
             if rng.random() < 0.4:
-                scale = min(log_uniform(rng, 40, 150) / max(bottom - top, right - left), 1.3)
+                scale = min(log_uniform(rng, 40, 160) / max(bottom - top, right - left), 1.3)
                 lean = rng.choice([0.05, 1], p=[0.25, 0.75])
                 tilt, perspective = lean * rng.uniform(-24, 24), lean * rng.normal(0, 0.0007, 2)
-            centre = np.array([left + right, top + bottom]) / 2 + rng.uniform(-55, 55, 2) / scale
-        matrix = _view(centre, scale, tilt, perspective)
+            centre = np.array([left + right, top + bottom]) / 2 + rng.uniform(-65, 65, 2) / scale
+        matrix = _view(centre, scale, tilt, log_uniform(rng, 0.88, 1.14), perspective)
         crop = cv2.warpPerspective(
             softened if scale < 0.7 else page,
             matrix,
@@ -131,10 +152,13 @@ def _examples(paster: Paster, rng: Generator) -> Iterator[tuple[Grey, np.ndarray
         yield 255 - crop if rng.random() < 0.04 else crop, _truth(zones, matrix)
 
 
-def _view(centre: np.ndarray, scale: float, tilt: float, perspective: np.ndarray) -> np.ndarray:
+def _view(
+    centre: np.ndarray, scale: float, tilt: float, widening: float, perspective: np.ndarray
+) -> np.ndarray:
     """The 3x3 map from a page to a crop around `centre`. The tilt is in degrees."""
     turn = np.vstack([cv2.getRotationMatrix2D(centre.tolist(), tilt, scale), [0, 0, 1]])
     turn[:2, 2] -= centre
+    turn[0] *= widening
     lean, shift = np.eye(3), np.eye(3)
     lean[2, :2], shift[:2, 2] = perspective, _CROP / 2
     return shift @ lean @ turn
@@ -150,7 +174,7 @@ def _truth(zones: list[Zone], matrix: np.ndarray) -> np.ndarray:
         offsets = np.abs(on_page - middle) / half
         distance = np.maximum(offsets[..., 0], offsets[..., 1])  # 1 on the zone's edge
         inside = distance < 1
-        if zone.kind == "text" or not inside.any():
+        if zone.kind in ("text", "heading") or not inside.any():
             continue
         corners = cv2.perspectiveTransform((middle + half * _UNIT_SQUARE)[None], matrix)[0]
         if zone.kind in ("ornament", "stamp"):

@@ -12,19 +12,28 @@ from docinspect.engine.lettrines.features.preprocess import ink_box, resized, st
 from docinspect.samples.initials import SAMPLE_STYLES, random_manner
 from docinspect.samples.woodcuts import cut_block
 from tools.training.finder import typefaces
-from tools.training.finder.cards import card
+from tools.training.finder.cards import card, stamp
 from tools.training.finder.lombardic import draw_lombardic
-from tools.training.finder.sources import Material, Page, Zone
+from tools.training.finder.sources import Material, Page, Zone, drawn_pages
 from tools.training.pictures import log_uniform, pick
 
 _COARSE = 8  # the text is located on a copy this many times smaller
-_KINDS = {"initial": 10, "plain": 4, "ornament": 3, "stamp": 1, "text": 2}
+_KINDS = {"initial": 10, "plain": 4, "ornament": 3, "stamp": 1.5, "text": 1.5, "heading": 2}
+_AWAY_FROM_THE_EDGE = {  # the chance that it does not open a line
+    "initial": 0.12,
+    "plain": 0,
+    "ornament": 0.8,
+    "stamp": 1,
+    "text": 0.15,
+    "heading": 0.7,
+}
 _HEIGHTS = {  # in pixels, on a page 1,000 high
     "initial": (42, 300),
     "plain": (36, 130),
     "ornament": (60, 380),
     "stamp": (60, 170),
     "text": (50, 200),
+    "heading": (22, 75),
 }
 
 
@@ -45,7 +54,7 @@ class _Sheet:
 class Paster:
     def __init__(self, material: Material, rng: Generator) -> None:
         self._rng = rng
-        self._sheets = [_sheet(page) for page in material.pages]
+        self._sheets = [_sheet(page) for page in material.pages + drawn_pages()]
         self.stock: dict[str, list[Grey]] = defaultdict(list)
         """Pictures to paste, by kind: black on white, with no margin."""
         for cut in material.cuts:
@@ -58,6 +67,9 @@ class Paster:
             self.stock[kind] += [
                 capitals[each][1] for each in rng.permutation(len(capitals))[:count]
             ]
+        self.stock["stamp"] += [stamp(self.stock["ornament"], rng) for _ in range(80)]
+        for face in typefaces.ROMAN[::2] + typefaces.GOTHIC[::2]:
+            self.stock["heading"] += typefaces.draw_headings(material.fonts, face, rng)
         self.stock["plain"] += [capital for _, capital in draw_lombardic(6, rng)]
         for letter in "ABCDEHILMNOPQRSTV":
             for style in SAMPLE_STYLES:
@@ -74,7 +86,7 @@ class Paster:
             zone = Zone(kind, self._place(kind, picture, sheet))
             _, _, right, bottom = zone.rectangle
             fits = right < page.shape[1] and bottom < page.shape[0]
-            if fits and not any(_touch(zone, other) for other in zones):
+            if fits and not any(touch(zone, other) for other in zones):
                 self._paste(picture, zone, page, sheet)
                 zones.append(zone)
         return page, zones
@@ -95,7 +107,7 @@ class Paster:
         shape = picture.shape[1] / picture.shape[0] * log_uniform(rng, 0.85, 1.15)
         height = side / np.sqrt(shape) if kind == "ornament" else side
         picture = resized(picture, height * shape, height)
-        if kind != "plain" and rng.random() < 0.3:
+        if kind not in ("plain", "heading") and rng.random() < 0.3:
             picture = cv2.flip(picture, 1)
         return picture
 
@@ -103,8 +115,10 @@ class Paster:
         rng = self._rng
         height, width = picture.shape
         x, y = sheet.line_starts[rng.integers(len(sheet.line_starts))].tolist()
-        if kind in ("ornament", "stamp") or (kind != "plain" and rng.random() < 0.15):
+        if rng.random() < _AWAY_FROM_THE_EDGE[kind]:
             x += int(rng.uniform(0, max(sheet.grey.shape[1] - 2 * x - width, 1)))
+        elif kind == "initial" and rng.random() < 0.15:  # it juts into the margin
+            x = max(x - int(rng.uniform(0, 0.5) * width), 0)
         return x, y, x + width, y + height
 
     def _paste(self, picture: Grey, zone: Zone, page: Grey, sheet: _Sheet) -> None:
@@ -113,13 +127,14 @@ class Paster:
         if zone.kind != "stamp":
             above, after, below = rng.integers(1, 11, 3)
             before = rng.integers(4, 20)
-            if zone.kind == "ornament" and rng.random() < 0.7:  # alone on its lines
+            if zone.kind in ("ornament", "heading") and rng.random() < 0.75:  # alone on its lines
                 before, after = max(left - 20, 0), max(page.shape[1] - right - 20, 0)
             room = np.s_[
                 max(top - above, 0) : bottom + below, max(left - before, 0) : right + after
             ]
             page[room] = sheet.paper[room]
-        ink = min(sheet.ink * rng.uniform(0.5, 1.3) + rng.uniform(0, 0.5) ** 2, 0.75)
+        faintest = 0.75 if zone.kind == "stamp" else 0.5
+        ink = min(sheet.ink * rng.uniform(0.5, 1.3) + rng.uniform(0, 0.5) ** 2, faintest)
         levels = ink + (1 - ink) * np.linspace(0, 1, 256) ** log_uniform(rng, 0.6, 2)
         shade = cv2.LUT(picture, (255 * levels).astype(np.uint8))
         place = np.s_[top:bottom, left:right]
@@ -145,6 +160,9 @@ def _sheet(page: Page) -> _Sheet:
 
 
 def _tightened(page: Page, zone: Zone) -> Zone:
+    """Bring a box to the ink, as the boxes of the sources are often loose."""
+    if zone.kind == "plain":
+        return _largest_patch(page, zone)
     rows, columns = ink_box(page.cut(zone))
     left, top, _, _ = zone.rectangle
     return Zone(
@@ -152,6 +170,17 @@ def _tightened(page: Page, zone: Zone) -> Zone:
     )
 
 
-def _touch(first: Zone, second: Zone, gap: int = 10) -> bool:
+def touch(first: Zone, second: Zone, gap: int = 10) -> bool:
     starts = np.maximum(first.rectangle[:2], second.rectangle[:2])
     return bool((starts < np.minimum(first.rectangle[2:], second.rectangle[2:]) + gap).all())
+
+
+def _largest_patch(page: Page, zone: Zone) -> Zone:
+    """A plain capital without the parts of the letters beside it, unless it is in pieces."""
+    ink = cv2.threshold(page.cut(zone), 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
+    patches = cv2.connectedComponentsWithStats(ink)[2][1:]
+    x, y, width, height, area = patches[patches[:, cv2.CC_STAT_AREA].argmax()].tolist()
+    if area < 0.6 * ink.sum():
+        return zone
+    left, top = zone.rectangle[0] + x, zone.rectangle[1] + y
+    return Zone(zone.kind, (left, top, left + width, top + height))

@@ -12,8 +12,6 @@ from docinspect.samples.initials import SAMPLE_STYLES
 from tools.training.lettrines.corpus import read_corpus
 
 _FOLDS = 4
-_MORE_LETTERS = Path(__file__).with_name("more_letters.csv")
-"""Model-labelled letters of the initials in `unlabelled`."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,7 @@ class Zone:
     letter: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Page:
     book: str
     grey: Grey
@@ -39,7 +37,7 @@ class Page:
         return [Cut(self.book, self.cut(zone), zone.kind, zone.letter) for zone in self.zones]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cut:
     """One initial or other graphic."""
 
@@ -60,15 +58,17 @@ class Material:
     fonts: Path
     """A folder that holds the typefaces, at any depth."""
 
-    def for_training(self) -> "Material":
-        """Leave out the held-out books and what has no licence, and add some drawn pages."""
-        pages = [page for page in self.pages if not is_held_out(page.book)]
-        cuts = [cut for cut in self.cuts if cut.licensed and not is_held_out(cut.book)]
-        return Material(pages + drawn_pages(), cuts, self.fonts)
+    def split(self, hold_out: bool) -> tuple["Material", "Material"]:
+        """Return what may be trained on, and what is held out: nothing, unless `hold_out`."""
+        held_pages = [page for page in self.pages if hold_out and is_held_out(page.book)]
+        held_cuts = [cut for cut in self.cuts if hold_out and is_held_out(cut.book)]
+        pages = [page for page in self.pages if page not in held_pages]
+        cuts = [cut for cut in self.cuts if cut.licensed and cut not in held_cuts]
+        return Material(pages, cuts, self.fonts), Material(held_pages, held_cuts, self.fonts)
 
 
 def is_held_out(book: str) -> bool:
-    """One book in four is never trained on, so that the networks can be measured on it."""
+    """One book in four is left out of the first round of training, to be measured on."""
     return zlib.crc32(book.encode()) % _FOLDS == 0
 
 
@@ -93,17 +93,14 @@ def read_pages(data: Path) -> list[Page]:
 def read_cuts(data: Path) -> list[Cut]:
     """Read the thumbnails of `initials`, `unlabelled` and `graphics`."""
     corpus = read_corpus(data)
-    letters = {row["file"]: row["letter"] for row in read_table(data / "initials" / "labels.csv")}
-    letters |= {row["file"]: row["letter"] for row in read_table(_MORE_LETTERS)}
     cuts = []
     for row, path in enumerate(corpus.paths):
         if corpus.folder[row] == "graphics":
             kind = "text" if corpus.style[row].startswith("text") else "ornament"
         else:
             kind = "plain" if corpus.style[row] == "plain" else "initial"
-        book, licensed = str(corpus.book[row]), bool(corpus.licensed[row])
-        letter = letters.get(path.name, "")
-        cuts.append(Cut(book, corpus.thumbnails[row], kind, letter, licensed, path))
+        book, letter = str(corpus.book[row]), str(corpus.letter[row])
+        cuts.append(Cut(book, corpus.thumbnails[row], kind, letter, corpus.licensed[row], path))
     return cuts
 
 

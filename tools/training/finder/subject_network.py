@@ -1,6 +1,6 @@
 """Train the network that tells pages, initials, other graphics and unrelated pictures apart."""
 
-from pathlib import Path
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -15,25 +15,25 @@ from docinspect.engine.lettrines.features.preprocess import resized, signal, str
 from docinspect.samples.photos import printed_page
 from tools.training.finder.layers import Patches, stage
 from tools.training.finder.pasting import Paster
+from tools.training.finder.rounds import Round
 from tools.training.finder.scanning import rescanned
 from tools.training.finder.sources import Material
-from tools.training.fitting import fit
 from tools.training.networks import export
 from tools.training.pictures import log_uniform, pick, random_picture
 
-STEPS = 3000
-
-_BATCH = 48
-_PAGES = 900  # pasted once, as pasting is slower than learning
+_BATCH = 64
+_PAGES = 600  # pasted once, as pasting is slower than learning
 
 
-def train(material: Material, steps: int, rng: Generator, folder: Path) -> None:
+def train(rounds: Sequence[Round]) -> None:
     network = nn.Sequential(
         *(Patches(4), stage(16, 32, 1), stage(32, 64, 1), stage(64, 96, 1)),
         *(nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(96, len(Subject))),
     )
-    fit(network, _Examples(material.for_training(), rng).batch, _losses, steps)
-    export(network, torch.zeros(1, 1, SIDE, SIDE), "logits", folder / SUBJECT_FILE, {})
+    for each in rounds:
+        batches = each.batches(_Examples(each.material, each.rng).draw, _BATCH)
+        each.fit(network, ((signal(pictures), truth) for pictures, truth in batches), _losses)
+        export(network, torch.zeros(1, 1, SIDE, SIDE), "logits", each.folder / SUBJECT_FILE, {})
 
 
 def _losses(logits: Tensor, truth: Tensor) -> Tensor:
@@ -52,12 +52,13 @@ class _Examples:
             for kind in ("initial", "plain", "ornament", "text")
         }
         self._others = [
-            random_picture(rng, (180, int(log_uniform(rng, 110, 280)))) for _ in range(600)
+            random_picture(rng, (180, int(log_uniform(rng, 110, 280)))) for _ in range(1000)
         ]
         self._kinds = {
             (Subject.PAGE, self._page): 22,
             (Subject.PAGE, self._spread): 4,
-            (Subject.PAGE, self._close_up): 12,
+            (Subject.PAGE, lambda: self._beside_text(1.55, 5)): 12,
+            (Subject.INITIAL, lambda: self._beside_text(1.02, 1.25)): 3,
             (Subject.PAGE, lambda: self._paster.card()[0]): 2,
             (Subject.PAGE, lambda: self._any(self._letters)): 0.5,
             (Subject.INITIAL, lambda: self._cut("initial")): 26,
@@ -67,11 +68,9 @@ class _Examples:
             (Subject.OTHER, lambda: self._any(self._others)): 6,
         }
 
-    def batch(self) -> tuple[np.ndarray, np.ndarray]:
-        chosen = [pick(self._rng, self._kinds) for _ in range(_BATCH)]
-        pictures = np.stack([self._seen(draw()) for _, draw in chosen])
-        subjects = [list(Subject).index(subject) for subject, _ in chosen]
-        return signal(pictures)[:, None], np.array(subjects)
+    def draw(self) -> tuple[Grey, int]:
+        subject, draw = pick(self._rng, self._kinds)
+        return self._seen(draw())[None], list(Subject).index(subject)
 
     def _seen(self, picture: Grey) -> Grey:
         rng = self._rng
@@ -97,18 +96,19 @@ class _Examples:
     def _spread(self) -> Grey:
         return np.hstack([resized(self._page(), 110, 160) for _ in range(2)])
 
-    def _close_up(self) -> Grey:
-        """An initial that takes at most two thirds of the shorter side, with text around it."""
+    def _beside_text(self, closest: float, furthest: float) -> Grey:
+        """An initial on its page, in a picture whose shorter side is so many times its own."""
         rng = self._rng
         zones = []
         while not zones:
             page, zones = self._pages[rng.integers(_PAGES)]
             zones = [zone for zone in zones if zone.kind == "initial"]
         start, end = np.reshape(zones[rng.integers(len(zones))].rectangle, (2, 2))
-        side = (end - start).max() * log_uniform(rng, 1.55, 5)
-        size = rng.permutation([190, round(190 * rng.uniform(1, 1.6))])
+        side = (end - start).max() * log_uniform(rng, closest, furthest)
+        freedom = min(furthest - 1, 1)  # a close crop is also square and straight
+        size = rng.permutation([190, round(190 * (1 + freedom * rng.uniform(0, 0.6)))])
         centre = (start + end) / 2 + rng.uniform(-0.3, 0.45, 2) * (side - (end - start).max())
-        matrix = cv2.getRotationMatrix2D(centre.tolist(), rng.normal(0, 11), 190 / side)
+        matrix = cv2.getRotationMatrix2D(centre.tolist(), rng.normal(0, 11 * freedom), 190 / side)
         matrix[:, 2] += size / 2 - centre
         return cv2.warpAffine(page, matrix, size.tolist(), borderValue=int(rng.integers(256)))
 
@@ -123,7 +123,10 @@ class _Examples:
         picture = resized(picture, scale * picture.shape[1] + 4, scale * picture.shape[0] + 4)
         margins = rng.uniform(-0.2, 1, 4) * pick(rng, {0: 4, 0.08: 4, 0.3: 1.5})
         surround = int(np.quantile(picture[::4, ::4], 0.9)) if rng.random() < 0.85 else None
-        return self._framed(picture, margins, 3 * margins.max(initial=0) ** 0.3, surround)
+        picture = self._framed(picture, margins, 3 * margins.max(initial=0) ** 0.3, surround)
+        if rng.random() < 0.04:  # on a black cloth
+            return self._framed(picture, rng.uniform(0.05, 0.4, 4), 1, 15)
+        return picture
 
     def _type_sample(self) -> Grey:
         """Some lines from the middle of a page, with no margin and no initial."""

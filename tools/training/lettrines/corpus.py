@@ -14,6 +14,8 @@ from docinspect.engine.lettrines.features.preprocess import reduce
 FOLDS = 5
 WITHHELD = 4
 """The fold of books that the trunk is not trained on, even without labels."""
+_MORE_LABELS = Path(__file__).with_name("more_labels.csv")
+"""Model-labelled letters and styles, for those of `unlabelled` that are clear."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Corpus:
     folder: np.ndarray
     style: np.ndarray
     """For graphics, the class."""
+    letter: np.ndarray
     book: np.ndarray
     """An unlabelled initial goes by its plate, which is mostly one alphabet."""
     block: np.ndarray
@@ -54,10 +57,13 @@ def read_corpus(data: Path) -> Corpus:
     for folder in ("initials", "graphics"):
         with (data / folder / "labels.csv").open(encoding="utf-8") as file:
             rows += [row | {"folder": folder} for row in csv.DictReader(file)]
+    with _MORE_LABELS.open(encoding="utf-8") as file:
+        more = {row["file"]: row for row in csv.DictReader(file)}
     books = {_plate(row["file"]): row["book"] for row in rows}
     for path in sorted((data / "unlabelled").glob("*.jpg")):
         book = books.get(_plate(path.name), _plate(path.name))
         rows.append({"folder": "unlabelled", "file": path.name, "book": book})
+        rows[-1] |= more.get(path.name, {})
 
     def column(name: str) -> np.ndarray:
         return np.array([row.get(name, "") for row in rows])
@@ -69,7 +75,7 @@ def read_corpus(data: Path) -> Corpus:
     return Corpus(
         paths,
         [reduce(read_grey(path)) for path in paths],
-        *map(column, ("folder", "style", "book", "block", "copy_group")),
+        *map(column, ("folder", "style", "letter", "book", "block", "copy_group")),
         scan=column("origin") == "scan",
         licensed=~np.strings.startswith(column("licence"), "no licence"),
         fold=fold,

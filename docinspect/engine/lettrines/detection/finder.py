@@ -18,11 +18,12 @@ from docinspect.engine.networks import model_version
 
 FINDER_VERSION = model_version(FINDER_FILE, SUBJECT_FILE)
 
-LEAST_CONFIDENCE = 0.5
+LEAST_CONFIDENCE = 0.6
 """Lower finds more initials, and more things that are none."""
 
-_DISTANT_HEIGHT = 160  # pixels; a second look, for an initial too large to be seen at the first
+_DISTANT_HEIGHT = 160  # pixels; for an initial too large to be seen whole at `PAGE_HEIGHT`
 _LEAST_DISTANT_SIDE = 0.25  # of the picture's height
+_LEAST_DISTANT_CONFIDENCE = 0.8  # from afar, an illustration looks much like an initial
 _SPREAD = 1.15  # width over height, from which a picture is read as two pages
 
 
@@ -47,12 +48,13 @@ def find_initials(page: Pixels, *, ornaments: bool = False) -> list[Find]:
 
     The page is upright, in grey or colour, and of any size. Boxes are as exact as its pixels.
     """
-    near = PageMaps(to_grey(page), PAGE_HEIGHT)
+    page = to_grey(page)
+    near = PageMaps(page, PAGE_HEIGHT)
     distant = PageMaps(near.picture, _DISTANT_HEIGHT)
     candidates = near.initials() + [each for each in distant.initials() if _is_large(each)]
     finds = [
         Find(tightened(page, each.box), Kind.PLAIN if each.plain else Kind.INITIAL, each.confidence)
-        for each in distinct(candidates)
+        for each in distinct(candidates, by=lambda each: each.confidence)
         if each.confidence >= LEAST_CONFIDENCE
     ]
     if ornaments:
@@ -66,4 +68,5 @@ def find_initials(page: Pixels, *, ornaments: bool = False) -> list[Find]:
 
 
 def _is_large(candidate: Candidate) -> bool:
-    return not candidate.plain and candidate.box.bottom - candidate.box.top > _LEAST_DISTANT_SIDE
+    is_sure = not candidate.plain and candidate.confidence >= _LEAST_DISTANT_CONFIDENCE
+    return is_sure and candidate.box.bottom - candidate.box.top > _LEAST_DISTANT_SIDE

@@ -1,6 +1,7 @@
 """Run the page network, and read initials and ornaments off its maps."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -22,22 +23,16 @@ CENTRE, PLAIN, ORNAMENT, STAMP, CORNERS = 0, 1, 2, 3, slice(4, 12)
 
 _COARSEST_CELL = 32
 _WIDEST = 3  # times the height; a longer strip is seen smaller
-_LEAST_PEAK = 0.2
+_LEAST_PEAK = 0.25
 _LEAST_ORNAMENT_CELLS = 12
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(NamedTuple):
     """Something that may be an initial."""
 
-    corners: np.ndarray
-    """Four points, clockwise from the top left, in fractions of the picture's width and height."""
+    box: RelativeBox
     confidence: float
     plain: bool
-
-    @property
-    def box(self) -> RelativeBox:
-        return RelativeBox.around(self.corners)
 
 
 class PageMaps:
@@ -83,18 +78,19 @@ class PageMaps:
         middle = CELL * (np.array([(weights * columns).sum(), (weights * rows).sum()]) + 0.5)
         offsets = (self._offsets[:, *near] * weights).sum(axis=(1, 2)).reshape(4, 2)
         plain = (self._chances[PLAIN][near] * weights).sum() > 0.5
-        return Candidate((middle + offsets) / self._size, float(centre.max()), bool(plain))
+        box = RelativeBox.around((middle + offsets) / self._size)
+        return Candidate(box, float(centre.max()), bool(plain))
 
 
-def distinct(candidates: list[Candidate]) -> list[Candidate]:
-    """Of candidates that lie on one another, keep the surest."""
+def distinct(candidates: list[Candidate], by: Callable[[Candidate], float]) -> list[Candidate]:
+    """Of candidates that lie on one another, keep the highest `by` a measure. It sorts them too."""
     kept: list[Candidate] = []
-    for candidate in sorted(candidates, key=lambda each: -each.confidence):
-        if candidate.box.area and not any(collide(candidate.box, other.box) for other in kept):
+    for candidate in sorted(candidates, key=by, reverse=True):
+        if candidate.box.area and not any(_collide(candidate.box, other.box) for other in kept):
             kept.append(candidate)
     return kept
 
 
-def collide(first: RelativeBox, second: RelativeBox) -> bool:
+def _collide(first: RelativeBox, second: RelativeBox) -> bool:
     """Whether a third or more of the smaller box lies in the larger."""
     return 3 * first.intersection(second).area >= min(first.area, second.area)

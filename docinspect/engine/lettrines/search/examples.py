@@ -11,7 +11,8 @@ from docinspect.engine.io.files import content_hash, stamp_of
 from docinspect.engine.io.images import Pixels, read_picture
 from docinspect.engine.lettrines.collection.catalogue import Catalogue
 from docinspect.engine.lettrines.collection.collection import Collection
-from docinspect.engine.lettrines.detection.photos import Quad, initials_in_photo
+from docinspect.engine.lettrines.detection.photos import initials_in_photo
+from docinspect.engine.lettrines.detection.quads import Quad
 from docinspect.engine.lettrines.detection.subject import Subject, subject_of
 from docinspect.engine.lettrines.features.extract import WHOLE, Lettrine, RelativeBox, analyse
 from docinspect.engine.lettrines.letters.reader import Reading, read_letter
