@@ -3,14 +3,16 @@
 import argparse
 from pathlib import Path
 
+import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from docinspect.engine.captures.page.outline import find_outline, rectify, whole_frame
+from docinspect.engine.captures.page.outline import find_outline, whole_frame
 from docinspect.engine.captures.page.quadrilaterals import area, shared_area
 from docinspect.engine.captures.page.segmentation import segment
 from docinspect.engine.io.images import Grey, read_grey
 from docinspect.engine.io.tables import read_table
+from docinspect.samples.camera import perspective
 
 COORDINATES = [f"{corner}_{axis}" for corner in ("tl", "tr", "br", "bl") for axis in "xy"]
 TRIM = 0.96
@@ -33,7 +35,10 @@ FINDERS = {"Outline": lambda grey: find_outline(grey).corners, "Paper's box": pa
 def as_scan(grey: Grey, truth: np.ndarray) -> Grey:
     """The page alone, trimmed of its edges, so that any outline found in it is a false one."""
     centre = truth.mean(axis=0)
-    return rectify(grey, centre + TRIM * (truth - centre))
+    corners = centre + TRIM * (truth - centre)
+    width, height = np.linalg.norm(corners[[1, 3]] - corners[0], axis=1).astype(int).tolist()
+    matrix = np.linalg.inv(perspective((width, height), corners))
+    return cv2.warpPerspective(grey, matrix, (width, height), borderMode=cv2.BORDER_REPLICATE)
 
 
 def report_photos(folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""Where the page lies in a capture, as four corners, and the page seen square-on."""
+"""Where the page lies in a capture, as four corners."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -24,7 +24,6 @@ _FLAP = 0.06  # of the frame: how far past a fold, mistaken for an edge, text is
 _SPECK = 16  # the longest border, in the network's pixels, of what is too small to be a word
 _CAPTION_SHARE = 0.003  # of the frame: about the area of half a line of text
 _CUT_SHARE = 0.15  # of a side of the frame: a page that covers less has only lost a tip
-_FOCAL_LENGTH = 0.7  # of the frame's diagonal: a phone's main camera
 
 
 @dataclass(frozen=True)
@@ -74,28 +73,6 @@ def outline_at(corners: ArrayLike, size: tuple[int, int]) -> Outline:
     return Outline(_clockwise(hull), found=True)
 
 
-def rectify(pixels: Pixels, corners: ArrayLike) -> Pixels:
-    """The page seen square-on, at its own resolution and in its true proportions."""
-    quad = np.asarray(corners, np.float32)
-    size = pixels.shape[1], pixels.shape[0]
-    if np.array_equal(quad, _SQUARE * size):
-        return pixels
-    width, height = _page_size(quad, size)
-    target = _SQUARE * np.array([width, height], np.float32)
-    warp = cv2.getPerspectiveTransform(quad - 0.5, target - 0.5)
-    return cv2.warpPerspective(pixels, warp, (width, height), borderMode=cv2.BORDER_REPLICATE)
-
-
-def _page_size(quad: np.ndarray, size: tuple[int, int]) -> tuple[int, int]:
-    """Undo the foreshortening that a camera aimed at the frame's centre gives, keeping the area."""
-    axes = cv2.getPerspectiveTransform(_SQUARE, (quad - np.divide(size, 2)).astype(np.float32))
-    axes[2] *= _FOCAL_LENGTH * np.hypot(*size)
-    across, down = np.linalg.norm(axes[:, :2], axis=0) + 1e-9
-    sides = np.sqrt(quadrilaterals.area(quad) * np.array([across / down, down / across]))
-    width, height = sides.round().clip(1, 2 * np.hypot(*size))
-    return int(width), int(height)
-
-
 def _page_corners(detail: Grey, page: np.ndarray, is_text: np.ndarray) -> np.ndarray | None:
     """The page's corners, as shares of the frame's width and height."""
     corners = quadrilaterals.fitted(_main_parts(page > 0.5), detail)
@@ -104,7 +81,7 @@ def _page_corners(detail: Grey, page: np.ndarray, is_text: np.ndarray) -> np.nda
     inside = cv2.fillConvexPoly(np.zeros(page.shape, np.uint8), (corners * SIDE).astype(int), 1)
     agreement = np.minimum(inside, page).sum() / np.maximum(inside, page).sum()
     if agreement < max(_LEAST_AGREEMENT, inside.mean() + 0.05):
-        return None  # no page's shape, or more is in doubt than cropping would take away
+        return None  # it is not shaped like a page, or cropping would gain less than it risks
     if _is_upright(corners) and np.mean(is_text & (inside == 0)) > _CAPTION_SHARE:
         return None  # a table or a picture within a scan
     corners = quadrilaterals.enclosing(corners, _own_text(is_text, inside))

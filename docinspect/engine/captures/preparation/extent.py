@@ -17,10 +17,12 @@ _BLOCK_CELLS = 4  # of sure text in a block: fewer may be the grain of a desk
 _SHEET_CELLS = 20  # of text on a second sheet: a few lines
 _FACING_SHARE = 0.25  # of the page's text: more than this beside its outline is another page
 _SLIVER = 0.3  # of the width of the page's text: less, cut by the frame, is a facing page's edge
+_CUT_LINES = 0.4  # of the page's height: how much of such an edge the frame must cut
 _GUTTER = 0.8  # of the paper's brightness: a strip as dark as this parts two pages
 _TEXT_MARGIN = 2 * CELL  # the least paper that is kept around text
 _OUTLINE_ERROR = 2.5 * CELL  # paper that goes on no further past a side does not move it
 _SURE_PAPER = 0.8
+_FLAP_WIDTH = 0.6  # of a side: narrower paper beyond it is more likely a patch of the desk
 _SIDE_POINTS = 15
 _OUTWARD = np.array([[-1], [1]])  # added to a box, this widens it
 
@@ -93,13 +95,24 @@ def sort_text(whole: Sighting, outline: Outline, plane: np.ndarray) -> Contents:
         if not is_beside.any():
             continue
         is_narrow = np.ptp(x[is_beside]) < _SLIVER * (right - left)
-        if is_narrow and (is_beside & whole.is_at_frame).any():
+        if is_narrow and _is_cut_column(whole, is_beside, is_own, y):
             is_sliver |= is_beside
         elif is_beside.sum() > max(_SHEET_CELLS, _FACING_SHARE * is_own.sum()):
             is_other |= is_beside
     is_other &= ~is_sliver
     is_own |= is_rest & (sheets == main_sheet) & ~is_other & ~is_sliver
     return Contents(*(whole.places[cells] for cells in (is_own, is_other, is_sliver)), paper)
+
+
+def _is_cut_column(
+    whole: Sighting, is_column: np.ndarray, is_page: np.ndarray, y: np.ndarray
+) -> bool:
+    """Whether the frame cuts many lines that run the page's way. A note in a margin is not so."""
+    turns = np.exp(2j * whole.lines.line_angle)
+    is_alike = (turns * turns[is_page].mean().conjugate()).real > 0.3
+    is_cut = is_column & whole.is_at_frame & is_alike
+    cut_rows, page_rows = (np.unique(y[cells] // 2) for cells in (is_cut, is_page))
+    return len(cut_rows) > max(4, _CUT_LINES * len(page_rows))
 
 
 def _beyond_gutter(
@@ -118,7 +131,7 @@ def _beyond_gutter(
     if not len(gaps) or gaps[0] > _SLIVER * (len(counts) - gaps[0]):
         return nothing
     is_beyond = is_text & (columns <= gaps[0])
-    if not (is_beyond & whole.is_at_frame).any():
+    if not _is_cut_column(whole, is_beyond, is_text, y):
         return nothing
     gap_end = gaps[0] + is_gap[gaps[0] :].argmin()
     unruled = cv2.morphologyEx(whole.picture, cv2.MORPH_CLOSE, np.ones((3, 3)))
@@ -130,18 +143,18 @@ def _beyond_gutter(
     return is_beyond if len(shaded_rows) > 0.85 * len(rows) else nothing
 
 
-def outline_box(flat: View, outline: Outline) -> np.ndarray:
-    """Where an outline's sides mostly lie in a view. A corner that is astray does not count."""
-    sides = np.median(flat.from_photo(border_of(outline)), axis=1)
-    return box_of(sides)
+def _outline_box(flat: View, outline: Outline) -> np.ndarray:
+    """The box that an outline's sides lie within in a view, but for the tips of its corners."""
+    sides = flat.from_photo(border_of(outline))
+    return box_of(np.quantile(sides, [0.1, 0.9], axis=1).reshape(-1, 2))
 
 
 def page_box(flat: View, near: Sighting, outline: Outline, contents: Contents) -> np.ndarray:
     """The part of a flat view to keep: the outline, any paper that it missed, and all the text."""
     cells = flat.from_photo(near.places)
     if outline.found and not len(contents.other):
-        box = outline_box(flat, outline)
-        paper = _paper_box(cells, near.lines.paper > _SURE_PAPER, box)
+        box = _outline_box(flat, outline)
+        paper = _grown(box, cells[near.lines.paper > _SURE_PAPER])
         is_missed = (paper - box) * _OUTWARD > _OUTLINE_ERROR
         box = np.where(is_missed, paper, box)
     else:
@@ -160,6 +173,20 @@ def page_box(flat: View, near: Sighting, outline: Outline, contents: Contents) -
         box[0, 0] = min(left, (slivers[is_left] + _TEXT_MARGIN).max(initial=box[0, 0]))
         box[1, 0] = max(right, (slivers[~is_left] - _TEXT_MARGIN).min(initial=box[1, 0]))
     return box
+
+
+def _grown(box: np.ndarray, paper: np.ndarray) -> np.ndarray:
+    """Move each side of a box outward, for as long as cells of paper lie all along it."""
+    grown, step = box.copy(), 2 * CELL
+    for axis, other in ((0, 1), (1, 0)):
+        is_abreast = (paper[:, other] > box[0, other]) & (paper[:, other] < box[1, other])
+        enough = max(1, _FLAP_WIDTH * np.ptp(box[:, other]) * step / CELL**2)
+        for side, outward in enumerate((-1, 1)):
+            beyond = outward * (paper[is_abreast, axis] - box[side, axis])
+            counts = np.bincount((beyond[beyond > 0] // step).astype(int))
+            steps = np.argmin(np.append(counts, 0) >= enough)
+            grown[side, axis] += outward * step * (steps + 0.5)
+    return grown
 
 
 def _paper_box(cells: np.ndarray, is_paper: np.ndarray, otherwise: np.ndarray) -> np.ndarray:

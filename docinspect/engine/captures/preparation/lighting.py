@@ -29,11 +29,13 @@ _BLACK = 128  # anything darker is black in two tones
 _MARK_DEPTH = 26  # grey levels: so is anything this much darker than its surroundings
 
 
-def clean(page: Pixels, em: float, *, in_colour: bool = True, has_desk: bool = True) -> Pixels:
-    """White paper and dark ink, whatever the lamp and the shadows. `em` is in pixels.
+def clean(
+    page: Pixels, em: float, scale: float, *, in_colour: bool = True, has_desk: bool = True
+) -> Pixels:
+    """White paper and dark ink, whatever the lamp and the shadows.
 
-    Pictures, bands and logos keep their tones. If it `has_desk`, what lies around the sheet is
-    made white.
+    `em` is in pixels, and `scale` is how much the photo was enlarged. Pictures, bands and logos
+    keep their tones. If the page `has_desk`, what lies around the sheet is made white.
     """
     if max(page.shape[:2]) < _WIDEST_STROKE:
         return page if in_colour else to_grey(page)
@@ -44,7 +46,7 @@ def clean(page: Pixels, em: float, *, in_colour: bool = True, has_desk: bool = T
     if has_desk:
         desk = _enlarged(surfaces.desk, page)
         brightness = cv2.max(brightness, desk)
-    grey = _toned(brightness, surfaces.solid, em)
+    grey = _toned(brightness, surfaces.solid, em, scale)
     if page.ndim == 2 or not in_colour:
         return grey
     red, blue = _colour(page, paper, surfaces.solid, surfaces.desk * has_desk)
@@ -57,7 +59,7 @@ def black_white(page: Grey, em: float) -> Grey:
     is_unmarked = cv2.adaptiveThreshold(
         page, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY, window, _MARK_DEPTH
     )
-    return is_unmarked & cv2.compare(page, _BLACK, cv2.CMP_GE)
+    return is_unmarked * (page >= _BLACK)
 
 
 def _enlarged(shares: np.ndarray, picture: Pixels) -> Grey:
@@ -100,12 +102,11 @@ def _brightness(page: Pixels, small_paper: Pixels) -> Grey:
     return cv2.divide(to_grey(cv2.min(page, paper)), to_grey(paper), scale=255)
 
 
-def _toned(brightness: Grey, solid: np.ndarray, em: float) -> Grey:
+def _toned(brightness: Grey, solid: np.ndarray, em: float, scale: float) -> Grey:
     """Sharpen the print, make the paper's grain white, and darken faint ink."""
-    fine, soft = (
-        cv2.GaussianBlur(brightness, (0, 0), radius * em)
-        for radius in (_SMOOTHING_RADIUS, _SHARPENING_RADIUS)
-    )
+    grain = max(_SMOOTHING_RADIUS * em, scale / 2)  # half a pixel of the photo
+    fine = cv2.GaussianBlur(brightness, (0, 0), grain)
+    soft = cv2.GaussianBlur(brightness, (0, 0), max(grain, _SHARPENING_RADIUS * em))
     sharp = cv2.addWeighted(fine, 1 + _SHARPENING, soft, -_SHARPENING, 0)
     step = max(1, round(em / _SMALL_EM))
     sample = np.ascontiguousarray(sharp[::step, ::step])

@@ -18,6 +18,7 @@ STRIDE = 32
 _SURE_TEXT = 0.7
 _NEARLY_LEVEL = 0.1  # radians: steeper lines are left to the network alone
 _REFINING_CELLS = 9  # the side of the window: more is steadier, and corrects less locally
+_SLOPE_GAIN = 1.18  # smeared words are a little more level than their line: measured on drawn pages
 _PULL = 0.12  # towards the whole page's correction, where a window holds little text
 _FEWEST_CELLS = 6  # of sure text: about two words
 LOG_LEVELS = np.log(np.arange(6, 262, dtype=np.float32))
@@ -73,6 +74,8 @@ def find_lines(small: Grey) -> LineMap:
     paper, text, log_size, line_cos, line_sin, margin_cos, margin_sin, *log_errors = maps[0]
     # A line has no head or tail, so the network works with twice its angle.
     line_error, margin_error = np.exp(np.clip(log_errors, -6, 2)) / 2
+    # Torn between two directions, as in a column of prices, it gives a short vector.
+    line_error = np.maximum(line_error, 0.4 - 0.5 * np.hypot(line_cos, line_sin))
     return LineMap(
         expit(paper),
         expit(text),
@@ -103,7 +106,7 @@ def refined(lines: LineMap, small: Grey) -> LineMap:
         return lines
     # A band's edge or a rule must not outweigh the text around it.
     weights = is_used / (energy + np.median(energy[is_used]) + np.float32(1e-9))
-    errors = (-mixed - lines.line_angle * energy) * weights
+    errors = (-_SLOPE_GAIN * mixed - lines.line_angle * energy) * weights
     local_errors, local_weights = (
         cv2.blur(each, (_REFINING_CELLS,) * 2) for each in (errors, energy * weights)
     )

@@ -94,7 +94,10 @@ def angle_weights(lines: LineMap, errors: np.ndarray) -> np.ndarray:
 
 
 def _level_weights(lines: LineMap, angles: np.ndarray, errors: np.ndarray) -> np.ndarray:
-    return angle_weights(lines, errors) * (np.abs(angles) < _STEEPEST)
+    """Angles that are too steep do not count, nor do those beside steep text, which it sways."""
+    is_steep = np.abs(angles) >= _STEEPEST
+    is_swayed = cv2.dilate((is_steep & lines.is_text).view(np.uint8), np.ones((5, 5))) > 0
+    return angle_weights(lines, errors) * ~(is_steep | is_swayed)
 
 
 def _levelling(angles: np.ndarray, weights: np.ndarray, stiffness: Stiffness) -> np.ndarray:

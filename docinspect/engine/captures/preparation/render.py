@@ -41,12 +41,11 @@ def prepare_page(
     reduced until no side exceeds that many pixels.
     """
     page = flatten(Pyramid(pixels), geometry, longest, sharp=True)
-    em = max(page.shape) / _EMS_DOWN_A_PAGE
-    if geometry.type_size:
-        em = geometry.type_size * geometry.scale * max(page.shape[:2]) / max(geometry.size)
+    scale = geometry.scale * max(page.shape[:2]) / max(geometry.size)
+    em = geometry.type_size * scale if geometry.type_size else max(page.shape) / _EMS_DOWN_A_PAGE
     if look != Look.PHOTO:
         has_desk = not geometry.is_scan
-        page = lighting.clean(page, em, in_colour=look == Look.CLEAN, has_desk=has_desk)
+        page = lighting.clean(page, em, scale, in_colour=look == Look.CLEAN, has_desk=has_desk)
     if look == Look.BLACK_WHITE:
         page = lighting.black_white(page, em)
     _blank_beyond_photo(page, geometry)

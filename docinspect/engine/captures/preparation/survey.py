@@ -38,7 +38,8 @@ from docinspect.engine.captures.preparation.view import Sighting, View, sight, v
 
 _FIRST_AREA = 190_000  # pixels of the first look: more sees smaller type, and takes longer
 _NEAR_AREAS = 60_000, 330_000  # the fewest and the most pixels of a later look
-_NEAR_EM = 7  # pixels: the type size at which the line finder is most precise
+_NEAR_EMS = 7, 10  # pixels: the line finder sees type well at the first, and better at the second
+_CHEAP_AREA = 150_000  # pixels: a look up to this size may show type at the second
 _LONGEST_LOOK = 1600
 _NEAR_MARGIN = 0.05  # of the page: what a later look shows around it
 
@@ -46,8 +47,8 @@ _FLAT = 0.45  # degrees of bending: below this, a mesh would only follow the fin
 _SQUARE = 1.3  # degrees of leaning: the same for the margins, which are harder to see
 _MUCH_BENT = 2  # degrees of bending that are worth a third look
 _SCAN_SHARE = 0.8  # of the frame: paper that covers more may be a scan
-_SCAN_SLACK = 0.04  # radians: how far from the frame's axes a scan may seem at the first look
-_STRAIGHT = Unevenness(skew=0.35, bending=0.6, leaning=2.5)  # the most that a straight scan shows
+_SCAN_SLACK = 0.035  # radians: how far from the frame's axes a scan may seem at the first look
+_STRAIGHT = Unevenness(skew=0.75, bending=0.65, leaning=1.5)  # the most that a straight scan shows
 _OUTLINE_SLACK = 0.006  # radians: how much worse than the best plane the outline's may fit
 
 _OCR_EMS = 28, 44  # pixels: smaller type is enlarged to the first, and larger reduced to the last
@@ -72,6 +73,7 @@ def find_geometry(
     if is_fixed:
         whole = whole.only(extent.is_within(outline, whole.places))
     may_be_scan = not is_fixed and _may_be_scan(whole, outline)
+    is_all_paper = may_be_scan and _fills_frame(whole)
     plane = _choose_plane(whole, outline, photo.size, is_fixed, may_be_scan)
     contents = extent.sort_text(whole, outline, plane)
     if is_set_by_hand:
@@ -87,15 +89,15 @@ def find_geometry(
         return _without_text(photo.size, outline)
 
     type_size = near.lines.usual_type_size() / near.view.scale
-    if may_be_scan and _is_straight(unevenness(near.lines)):
+    if may_be_scan and not len(contents.slivers) and _is_straight(unevenness(near.lines)):
         is_sideways = abs(plane[1, 0]) > abs(plane[0, 0])
         level = _as_scanned(photo.size, type_size).turned(90 * is_sideways)
     else:
         flat, near = _flattened(photo, near)
-        if is_set_by_hand:
-            box = box_of(flat.from_photo(extent.border_of(outline).reshape(-1, 2)))
+        if is_set_by_hand or (is_all_paper and not len(contents.slivers)):
+            box = box_of(flat.from_photo(extent.border_of(shown).reshape(-1, 2)))
         else:
-            box = extent.page_box(flat, near, outline, contents)
+            box = extent.page_box(flat, near, shown, contents)
             box = box.clip(*box_of(flat.from_photo(_frame_points(photo.size))))
         level = _geometry(photo.size, flat, box, type_size)
     bending = round(unevenness(near.lines).bending, 2)
@@ -125,13 +127,17 @@ def _directions(whole: Sighting) -> tuple[Directions, Directions]:
     )
 
 
-def _may_be_scan(whole: Sighting, outline: Outline) -> bool:
-    """Whether paper fills the frame, and its lines seem to run along the frame's edges."""
+def _fills_frame(whole: Sighting) -> bool:
     paper = whole.lines.paper[~whole.is_at_frame]
-    if not whole.lines.has_text or (outline.found and paper.sum() < _SCAN_SHARE * paper.size):
+    return bool(paper.sum() >= _SCAN_SHARE * paper.size)
+
+
+def _may_be_scan(whole: Sighting, outline: Outline) -> bool:
+    """Whether the page seems to fill the frame, with its lines along the frame's edges."""
+    if not whole.lines.has_text or (outline.found and not _fills_frame(whole)):
         return False
-    lines, _ = _directions(whole)
-    return min(lines.mean_error(axis) for axis in np.eye(3)[:2]) < _SCAN_SLACK
+    angles = whole.lines.line_angle[whole.lines.is_text]
+    return bool(np.median(np.abs(np.sin(2 * angles))) < 2 * _SCAN_SLACK)
 
 
 def _choose_plane(
@@ -165,10 +171,12 @@ def _near_view(whole: Sighting, plane: np.ndarray, outline: Outline, contents: C
     points = np.concatenate([outline.corners, contents.kept, contents.paper])
     first, last = box_of(project(np.linalg.inv(plane), points))
     margin = _NEAR_MARGIN * (last - first) + 1
+    size = last - first + 2 * margin
     wanted = np.inf
     if whole.lines.has_text:
-        wanted = _NEAR_EM * whole.view.scale / whole.lines.usual_type_size()
-    scale = _look_scale(last - first + 2 * margin, wanted, _NEAR_AREAS)
+        scales = np.multiply(_NEAR_EMS, whole.view.scale / whole.lines.usual_type_size())
+        wanted = np.clip(np.sqrt(_CHEAP_AREA / size.prod()), *scales)
+    scale = _look_scale(size, wanted, _NEAR_AREAS)
     return view_of(plane, first - margin, last + margin, min(scale, 1.5))
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from docinspect.engine.captures.page.outline import find_outline, outline_at, rectify, whole_frame
+from docinspect.engine.captures.page.outline import find_outline, outline_at, whole_frame
 from docinspect.engine.io.images import shrink, to_grey
 from docinspect.samples.camera import Shot, corners_in_view, lay, photograph
 from docinspect.samples.photos import printed_page, wooden_desk
@@ -138,30 +138,3 @@ def test_dragged_corners_may_come_in_any_order():
 @pytest.mark.parametrize("corners", [[(5, 5)] * 4, [(0, 0), (10, 10), (20, 20), (90, 90)]])
 def test_corners_that_enclose_nothing_give_the_whole_frame(corners):
     assert outline_at(corners, (100, 200)) == whole_frame((100, 200))
-
-
-@settings(deadline=None, derandomize=True)
-@given(arrays(float, (4, 2), elements=st.floats(-100, 200) | st.floats()))
-def test_any_dragged_corners_can_be_rectified(corners):
-    outline = outline_at(corners, (60, 80))
-    page = rectify(np.full((80, 60, 3), 200, np.uint8), outline.corners)
-    assert 0 < page.size < 20 * 80 * 60 * 3
-    assert (page == 200).all()
-
-
-def test_rectifying_an_upright_rectangle_crops_it():
-    corners = ((30, 40), (330, 40), (330, 240), (30, 240))
-    assert np.array_equal(rectify(PAGE, corners), PAGE[40:240, 30:330])
-
-
-def test_rectifying_undoes_perspective():
-    a4 = np.array([(-105, -148.5, 0), (105, -148.5, 0), (105, 148.5, 0), (-105, 148.5, 0)])
-    phone = np.array([(830, 0, 375), (0, 830, 500), (0, 0, 1)], float)
-    corners = cv2.projectPoints(a4, (-0.5, 0.2, 0.15), (0, 0, 400.0), phone, None)[0][:, 0]
-    page = rectify(lay(PAGE, WOOD, corners), corners)
-    assert page.shape[1] / page.shape[0] == pytest.approx(210 / 297, rel=0.02)
-    seen, printed = (
-        cv2.resize(each, (140, 198), interpolation=cv2.INTER_AREA)[3:-3, 3:-3].ravel()
-        for each in (page, PAGE)
-    )
-    assert np.corrcoef(seen, printed)[0, 1] > 0.9
