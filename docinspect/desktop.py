@@ -29,8 +29,10 @@ def has_display() -> bool:
 
 
 def missing_packages() -> list[str]:
+    if sys.platform != "linux":
+        return []
     missing = []
-    for library, package in QT_LIBRARIES.items() if sys.platform == "linux" else ():
+    for library, package in QT_LIBRARIES.items():
         try:
             ctypes.CDLL(library)
         except OSError:

@@ -13,7 +13,7 @@ from typing import Annotated, TextIO
 import typer
 
 from docinspect.engine.errors import FileError, printable, system_error
-from docinspect.engine.i18n import tr, tr_count
+from docinspect.engine.i18n import decimal, tr, tr_count
 from docinspect.engine.workers import Job, Progress
 
 UNREADABLE, NOT_ACCEPTED = 1, 3
@@ -164,7 +164,7 @@ def _write(stream: TextIO, text: str) -> None:
 
 def _cell(value: object) -> str:
     if isinstance(value, float):
-        return f"{value:.3f}"
+        return decimal(value, ".3f")
     return "-" if value is None else _harmless(str(value))
 
 

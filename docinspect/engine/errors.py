@@ -43,10 +43,10 @@ _WINDOWS_SHARING_ERRORS = (32, 33)
 def system_error(path: Path, error: OSError) -> FileError:
     if getattr(error, "winerror", None) in _WINDOWS_SHARING_ERRORS:
         return in_use(path)
-    cause, remedy = _SYSTEM_CAUSES.get(
-        error.errno or 0, ((error.strerror or str(error)).lower(), "")
-    )
-    return FileError(path, tr(cause), remedy and tr(remedy))
+    if error.errno not in _SYSTEM_CAUSES:
+        return FileError(path, (error.strerror or str(error)).lower())
+    cause, remedy = _SYSTEM_CAUSES[error.errno]
+    return FileError(path, tr(cause), tr(remedy))
 
 
 @contextmanager
@@ -71,6 +71,14 @@ def in_use(path: Path) -> FileError:
 def damaged(path: Path) -> FileError:
     remedy = tr("It was left as it is. Restore it from a backup.")
     return FileError(path, tr("the file is damaged"), remedy)
+
+
+def damaged_or_cut_short(path: Path) -> FileError:
+    return FileError(path, tr("the file is damaged or cut short"), tr("Copy it again."))
+
+
+def being_written(path: Path) -> FileError:
+    return FileError(path, tr("the file is still being written"), tr("Try again in a moment."))
 
 
 def newer_version(path: Path) -> FileError:

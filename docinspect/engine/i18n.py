@@ -19,7 +19,7 @@ LOCALE_FOLDER = Path(__file__).parent.parent / "locale"
 LANGUAGES = {"en": "English", "fr": "Français"}
 
 _program_language = "en"
-_spoken_here = ContextVar("language", default="")
+_thread_language = ContextVar("language", default="")
 
 
 def use_language(preferred: Iterable[str]) -> str:
@@ -33,16 +33,16 @@ def use_language(preferred: Iterable[str]) -> str:
 @contextmanager
 def speaking(code: str) -> Iterator[None]:
     """Use another of `LANGUAGES` within the block, on this thread alone. "" is the program's."""
-    token = _spoken_here.set(code)
+    token = _thread_language.set(code)
     try:
         yield
     finally:
-        _spoken_here.reset(token)
+        _thread_language.reset(token)
 
 
 def language() -> str:
     """The code of the language in use."""
-    return _spoken_here.get() or _program_language
+    return _thread_language.get() or _program_language
 
 
 def tr(text: str, /, **values: object) -> str:

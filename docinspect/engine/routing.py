@@ -13,10 +13,10 @@ from docinspect.engine.lettrines.detection.finder import Kind, find_initials
 from docinspect.engine.lettrines.detection.subject import Subject, subject_of
 from docinspect.engine.workers import Job, parallel_map
 
-_FILES_LISTED = 1_000
-_PAGES_SEEN = 16  # more find a book whose initials are few, and keep the user waiting longer
+_FILES_LISTED = 1_000  # the pages to look at are picked among the first so many files
+_PAGES_SEEN = 16  # more would recognise a book with few initials, but keep the user waiting
 _LONGEST = 1_600  # pixels
-_SURE_OF_INITIAL = 0.8
+_SURE_OF_INITIAL = 0.8  # confidence; lower would take a letterhead for an initial
 
 
 def are_captures(paths: Sequence[Path], job: Job) -> bool:

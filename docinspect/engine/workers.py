@@ -9,10 +9,6 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 PIXEL_BUDGET = 200_000_000
 """How many pixels all threads together may work on. One larger image is worked on alone."""
@@ -76,7 +72,7 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
-def parallel_map(
+def parallel_map[Item, Result](
     work: Callable[[Item], Result],
     items: Sequence[Item],
     job: Job | None = None,
@@ -118,8 +114,13 @@ def _bulk_pool(threads: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, "docinspect-bulk")
 
 
-def in_batches(results: Iterator[Result], seconds: float, most: int) -> Iterator[list[Result]]:
-    """Gather results for saving together. What arrived before a cancellation is not lost."""
+def in_batches[Result](
+    results: Iterator[Result], seconds: float, most: int
+) -> Iterator[list[Result]]:
+    """Gather results for saving together: those of so many `seconds`, and `most` at the most.
+
+    What arrived before a cancellation is still yielded.
+    """
     batch: list[Result] = []
     due = time.monotonic()
     try:
@@ -145,27 +146,27 @@ class Lanes:
         self._writer = ThreadPoolExecutor(1, "docinspect-writer")
         self._running: set[Job] = set()
 
-    def run(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
+    def start_job[Result](self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
         """Run a long job, which may spread itself over all cores with `parallel_map`."""
         return self._submit(self._jobs, work, job)
 
-    def ask(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
+    def request[Result](self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
         """Run something short that the user is waiting for."""
         return self._submit(self._interactive, work, job)
 
-    def save(self, work: Callable[[], Result]) -> Future[Result]:
-        """Save something. Saves happen in order, and are never cancelled."""
+    def queue_write[Result](self, work: Callable[[], Result]) -> Future[Result]:
+        """Save something. Writes happen in order, and are never cancelled."""
         return self._writer.submit(work)
 
     def stop(self) -> None:
-        """Cancel all but the saves, and wait for the cancelled work to end."""
+        """Cancel all but the writes, and wait for the cancelled work to end."""
         for job in self._running.copy():
             job.cancel()
         self._interactive.shutdown()
         self._jobs.shutdown()
         self._writer.shutdown()
 
-    def _submit(
+    def _submit[Result](
         self, lane: ThreadPoolExecutor, work: Callable[[Job], Result], job: Job
     ) -> Future[Result]:
         def run() -> Result:
@@ -180,6 +181,8 @@ class Lanes:
 
 
 class _Budget:
+    """A semaphore from which each thread takes its own amount."""
+
     def __init__(self, size: int) -> None:
         self._size = self._free = size
         self._changed = threading.Condition()

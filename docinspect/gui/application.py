@@ -38,6 +38,8 @@ from docinspect.gui import settings
 from docinspect.gui.window import Window
 
 _SLOW_IMPORTS = ("docinspect.gui.widgets.plot",)
+_COLLECT_EVERY_MS = 100
+_FULL_COLLECTION_AFTER = 3000  # quick ones, so every five minutes: a full one stalls the window
 
 log = logging.getLogger("docinspect")
 
@@ -109,9 +111,14 @@ def prepare(application: QApplication) -> None:
     # Python collects cycles on whichever thread it happens to be, but Qt objects must die on ours.
     gc.disable()
     gc.freeze()
-    collector = QTimer(application, interval=100)
-    collector.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 3000 else 1))
+    collector = QTimer(application, interval=_COLLECT_EVERY_MS)
+    collector.timeout.connect(_collect_garbage)
     collector.start()
+
+
+def _collect_garbage() -> None:
+    is_full_due = gc.get_count()[2] > _FULL_COLLECTION_AFTER
+    gc.collect(generation=2 if is_full_due else 1)
 
 
 def translate(application: QApplication, locale: QLocale) -> None:

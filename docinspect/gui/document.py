@@ -43,7 +43,7 @@ class Document[File: SingleWriterFile, Request: "DataclassInstance", View](QObje
         """Begin work on a file that has just been opened."""
         raise NotImplementedError
 
-    def viewer(self, file: File) -> Callable[[Job], View]:
+    def view_builder(self, file: File) -> Callable[[Job], View]:
         """Return the work that makes the next `view`."""
         raise NotImplementedError
 
@@ -64,7 +64,7 @@ class Document[File: SingleWriterFile, Request: "DataclassInstance", View](QObje
 
         self._is_stale = False
         if self.file:
-            self.runner.request_latest("view", self.viewer(self.file), show)
+            self.runner.request_latest("view", self.view_builder(self.file), show)
 
     def refresh(self) -> None:
         """Follow a change in the file, without overtaking a view that is on its way."""
@@ -156,7 +156,7 @@ class Document[File: SingleWriterFile, Request: "DataclassInstance", View](QObje
         """Save an edit, undoably. `apply` saves a change, and returns the one that undoes it.
 
         `change` is called when its turn to be saved comes, so it sees every edit before it. Where
-        the edit is `done` already, it gives the undoing. An undo brings `subject` into view.
+        the edit is `done` already, it gives the inverse. An undo brings `subject` into view.
         """
         if self.file and self.file.read_only:
             self.runner.failed.emit(str(self.file.read_only))
@@ -191,7 +191,7 @@ class _Edit(QUndoCommand):
     ) -> None:
         super().__init__(title)
         self._document, self._apply, self._subject = document, apply, subject
-        self._next, self._is_done = change, done
+        self._next_change, self._is_done = change, done
 
     def redo(self) -> None:
         self._bring_to(True)
@@ -203,8 +203,9 @@ class _Edit(QUndoCommand):
 
     def _bring_to(self, done: bool) -> None:
         def save() -> None:
-            if self._is_done != done:  # after a save that failed, its opposite has nothing to do
-                inverse = self._apply(self._next())
-                self._next, self._is_done = lambda: inverse, done
+            if self._is_done != done:  # if a save failed, there is nothing to undo
+                inverse = self._apply(self._next_change())
+                self._next_change = lambda: inverse
+                self._is_done = done
 
         self._document.runner.queue_write(save, lambda _: self._document.refresh())

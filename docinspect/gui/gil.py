@@ -12,7 +12,7 @@ from types import CodeType
 from PySide6.QtCore import QAbstractEventDispatcher, QObject
 
 _PAUSE, _PAUSE_EVERY = 0.0001, 0.003  # seconds
-_LONGEST_TURN = 0.1  # seconds; a GUI thread that seems busy for longer is waiting for something
+_LONGEST_WAIT = 0.1  # seconds; a GUI thread that seems busy for longer is waiting for something
 
 
 class GilYielder(QObject):
@@ -41,7 +41,7 @@ class GilYielder(QObject):
                 self._busy_since = now
                 self._resting.clear()
         if not self._resting.is_set():
-            self._resting.wait(self._busy_since + _LONGEST_TURN - time.monotonic())
+            self._resting.wait(self._busy_since + _LONGEST_WAIT - time.monotonic())
 
     def _is_handling_event(self) -> bool:
         frame = sys._current_frames().get(self._gui_thread)

@@ -80,7 +80,7 @@ class Tab(QWidget):
     def attach(self, document: Document[Any, Any, Any]) -> None:
         self.document = document
         document.closing.connect(self._clear)
-        document.opened.connect(self._greet)
+        document.opened.connect(self._show_opened)
         document.revisited.connect(self.notice.hide)
 
     def shut(self) -> None:
@@ -207,10 +207,12 @@ class Tab(QWidget):
             if path := file_dialogs.new_file(
                 self, tr("Export the list"), tr("Problems"), {"CSV": ".csv"}
             ):
-                self.runner.queue_write(lambda: write_table(path, headings, rows))
+                self.runner.start_job(
+                    tr("Exporting"), lambda job: write_table(path, headings, rows)
+                )
 
         def show() -> None:
-            self.offer_list(warning, headings, rows)
+            self.offer_list(warning, headings, rows)  # taking the offer has hidden the notice
             dialog = ListingDialog(self, tr("Problems"), headings, rows)
             dialog.buttons.addButton(
                 button(tr("Export…"), export), QDialogButtonBox.ButtonRole.ActionRole
@@ -232,7 +234,7 @@ class Tab(QWidget):
         if self.document.file:
             self.close_sub_screen()
 
-    def _greet(self) -> None:
+    def _show_opened(self) -> None:
         if (file := self.document.file) is None:
             return
         settings.add_recent(self.suffix, file.path)
@@ -268,6 +270,6 @@ def _path_of(url: QUrl) -> Path:
 
 
 def _saved(image: QImage) -> Path:
-    """A pasted picture has no file, and all that we do rests on files."""
+    """Give a pasted picture a file, since both jobs work on files."""
     name = tr("Pasted {time}", time=datetime.now().strftime("%Y-%m-%d %H.%M.%S")) + ".png"
     return add_file(user_dirs.data_folder() / "pasted", name, png_of(image))

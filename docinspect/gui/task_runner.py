@@ -3,15 +3,12 @@
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from docinspect.engine.errors import DocinspectError
 from docinspect.engine.workers import Cancelled, Job, Lanes, Progress
 from docinspect.gui.gil import GilYielder
-
-Result = TypeVar("Result")
 
 
 def _ignore(*_: object) -> None:
@@ -44,7 +41,7 @@ class TaskRunner(QObject):
         """Call back on the GUI thread, from any thread."""
         self._posted.emit(callback)
 
-    def request_latest(
+    def request_latest[Result](
         self,
         topic: Hashable,
         work: Callable[[Job], Result],
@@ -62,7 +59,7 @@ class TaskRunner(QObject):
                 del self._topics[topic]
                 self._deliver(future, then, failed)
 
-        self._follow(self._lanes.ask(work, job), finish)
+        self._follow(self._lanes.request(work, job), finish)
 
     def is_pending(self, topic: Hashable) -> bool:
         return topic in self._topics
@@ -71,7 +68,7 @@ class TaskRunner(QObject):
         if topic in self._topics:
             self._topics.pop(topic).cancel()
 
-    def start_job(
+    def start_job[Result](
         self,
         title: str,
         work: Callable[[Job], Result],
@@ -91,10 +88,10 @@ class TaskRunner(QObject):
         job = Job(progressed, self._gil.yield_to_gui)
         if not self._stopped:
             self.job_started.emit(job, title)
-            self._follow(self._lanes.run(work, job), finish)
+            self._follow(self._lanes.start_job(work, job), finish)
         return job
 
-    def queue_write(
+    def queue_write[Result](
         self,
         work: Callable[[], Result],
         then: Callable[[Result], object] = _ignore,
@@ -102,13 +99,16 @@ class TaskRunner(QObject):
     ) -> None:
         """Save in order. A save that has been asked for is made, even if the window closes."""
         if not self._stopped:
-            self._follow(self._lanes.save(work), lambda future: self._deliver(future, then, failed))
+            future = self._lanes.queue_write(work)
+            self._follow(future, lambda done: self._deliver(done, then, failed))
 
     def stop(self) -> None:
         self._stopped = True
         self._lanes.stop()
 
-    def _follow(self, future: Future[Result], finish: Callable[[Future[Result]], None]) -> None:
+    def _follow[Result](
+        self, future: Future[Result], finish: Callable[[Future[Result]], None]
+    ) -> None:
         def count_and_finish(done: Future[Result]) -> None:
             self._unfinished -= 1
             finish(done)
@@ -117,7 +117,7 @@ class TaskRunner(QObject):
         # To close over `future` would make a cycle, which would keep its result for minutes.
         future.add_done_callback(lambda done: self.post(partial(count_and_finish, done)))
 
-    def _deliver(
+    def _deliver[Result](
         self,
         future: Future[Result],
         then: Callable[[Result], object],

@@ -118,9 +118,9 @@ class Window(QMainWindow):
             lambda: self.tab.paste(QGuiApplication.clipboard().mimeData() or QMimeData()),
             keys=_Key.Paste,
         )
-        self._editing = [undo, redo, None, paste, None]
+        self._edit_actions = [undo, redo, None, paste, None]
         self._quit = Action(self, tr("&Quit"), self.close, keys="Ctrl+Q")
-        self._going = [
+        self._tab_actions = [
             Action(
                 self,
                 self.tabs.tabText(n),
@@ -146,9 +146,9 @@ class Window(QMainWindow):
     def _menus(self, tab: Tab) -> dict[str, Entries]:
         return {
             tr("&File"): [*tab.file_menu, None, self._quit],
-            tr("&Edit"): [*self._editing, *tab.edit_menu],
+            tr("&Edit"): [*self._edit_actions, *tab.edit_menu],
             **tab.own_menus,
-            tr("&Window"): [*self._going, None, self.languages],
+            tr("&Window"): [*self._tab_actions, None, self.languages],
             tr("&Help"): self._help,
         }
 
@@ -163,12 +163,10 @@ class Window(QMainWindow):
         self._show_title()
 
     def _show_title(self) -> None:
-        document = self.tab.document.file
-        self.setWindowTitle(
-            f"{printable(document.path.stem).replace('[*]', '[*][*]')} — docinspect"
-            if document
-            else "docinspect"
-        )
+        title = "docinspect"
+        if file := self.tab.document.file:
+            title = f"{printable(file.path.stem)} — {title}"
+        self.setWindowTitle(title.replace("[*]", "[*][*]"))  # Qt's mark for unsaved changes
 
     def _show_manual(self) -> None:
         page = "guide-lettrines.md" if self.tab is self.lettrines else "guide-captures.md"

@@ -42,7 +42,7 @@ def test_only_the_newest_request_on_a_topic_is_answered(runner):
 def test_a_worker_stands_aside_until_the_gui_thread_has_handled_its_event(
     runner, lane, monkeypatch
 ):
-    monkeypatch.setattr(gil, "_LONGEST_TURN", 30)
+    monkeypatch.setattr(gil, "_LONGEST_WAIT", 30)
     order, worked = [], threading.Event()
 
     def work(job):

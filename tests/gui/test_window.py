@@ -213,7 +213,7 @@ def test_random_use_neither_crashes_nor_hangs(
     for kind, suffix in ((Collection, "h5"), (Batch, "batch")):
         for path in [
             *tmp_path.rglob(f"*.{suffix}"),
-            *user_dirs.new_document("", "").parent.glob(f"*.{suffix}"),
+            *user_dirs.documents_folder().glob(f"*.{suffix}"),
         ]:
             if path.is_file():
                 with kind(path) as document:

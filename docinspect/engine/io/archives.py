@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from docinspect.engine.errors import FileError, as_file_error
+from docinspect.engine.errors import FileError, as_file_error, damaged_or_cut_short
 from docinspect.engine.i18n import number, tr
 from docinspect.engine.io import folders, images
 from docinspect.engine.io.files import atomic_write, safe_name, stamp_of
@@ -22,7 +22,7 @@ from docinspect.engine.workers import Job
 SUFFIX = ".zip"
 MAX_FILES = 20_000
 MAX_BYTES = 20 * 10**9
-"""Once unpacked."""
+"""The most that an archive may unpack to."""
 MAX_RATIO = 200
 """Of the unpacked size to the archive's. Photos shrink by a few percent, and scans 50 times."""
 
@@ -30,7 +30,6 @@ _ANY_RATIO_UNDER = 200 * 10**6  # bytes: a few blank bitmaps may shrink a thousa
 _STAMP_NAME = ".stamp"
 _ENCRYPTED, _NAMES_IN_UTF_8 = 0x1, 0x800  # an entry's flags
 _USUAL_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-_LITTER = frozenset({"__MACOSX", "Thumbs.db", "desktop.ini"})
 
 
 class Member(NamedTuple):
@@ -82,8 +81,7 @@ def _opened(archive: Path) -> Iterator[zipfile.ZipFile]:
             with zipfile.ZipFile(archive) as zipped:
                 yield zipped
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
-            cause = tr("the file is damaged or cut short")
-            raise FileError(archive, cause, tr("Copy it again.")) from error
+            raise damaged_or_cut_short(archive) from error
 
 
 def _wanted_entries(
@@ -93,8 +91,7 @@ def _wanted_entries(
     entries, seen = {}, Counter[str]()
     for entry in zipped.infolist():
         parts = [part for part in _name_of(entry).split("/") if part not in ("", ".", "..")]
-        is_litter = any(part.startswith(".") or part in _LITTER for part in parts)
-        if entry.is_dir() or is_litter or not parts:
+        if entry.is_dir() or not parts or any(map(folders.is_system_name, parts)):
             continue
         name = PurePosixPath(*map(safe_name, parts))
         if name.suffix.lower() not in images.SUFFIXES | {".pdf"}:

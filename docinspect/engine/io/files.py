@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TypeAlias, TypeVar
+from typing import BinaryIO, TypeAlias
 
 from docinspect.engine.errors import FileError, as_file_error, in_use, printable
 from docinspect.engine.i18n import tr
@@ -21,11 +21,10 @@ Stamp: TypeAlias = tuple[int, int]
 
 Paths: TypeAlias = str | Path | Iterable[str | Path]
 
-Result = TypeVar("Result")
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 _WINDOWS_DEVICE = re.compile(r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|$)", re.I)
-# Any bytes decode as Windows-1252. These come of reading UTF-8 or a Mac's accents that way.
+# Any bytes decode as Windows-1252. These signs show that the text was really UTF-8 or Mac Roman.
 _NOT_WESTERN_TEXT = re.compile(r"[ÂÃÅâ][\xa0-\xbf€“’‰]|[ƒˆ˜]|[a-z][ŠŽŸ]")
 _LONGEST_NAME = 240  # bytes: systems allow 255, and a number may be added
 _RETRY_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds
@@ -53,6 +52,7 @@ def stamp_of(path: Path | os.DirEntry[str]) -> Stamp:
 
 
 def content_hash(path: Path) -> bytes:
+    """The file's SHA-256, as 64 hexadecimal digits."""
     with as_file_error(path), path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest().encode()
 
@@ -76,7 +76,7 @@ def checked_suffix(path: Path, *allowed: str) -> str:
     return path.suffix.lower()
 
 
-def retrying(action: Callable[[], Result]) -> Result:
+def retrying[Result](action: Callable[[], Result]) -> Result:
     """Try for a second or two: an antivirus or an indexer holds each new file for a moment."""
     for pause in _RETRY_PAUSES:
         with suppress(PermissionError):
@@ -105,7 +105,7 @@ def move_into_place(draft: Path, path: Path) -> None:
         raise IsADirectoryError(errno.EISDIR, path)
     try:
         retrying(lambda: draft.replace(path))
-    except PermissionError as error:  # we could write the draft beside it, so the file is held
+    except PermissionError as error:  # the folder is writable, so another program has the file
         raise in_use(path) from error
     sync_folder(path.parent)
 
@@ -126,9 +126,14 @@ def add_file(folder: Path, name: str, content: bytes) -> Path:
 
 def numbered(path: Path) -> Iterator[Path]:
     """`a.jpg`, then `a (2).jpg`, `a (3).jpg` and so on."""
-    yield path
+    return map(path.with_stem, numbered_names(path.stem))
+
+
+def numbered_names(name: str) -> Iterator[str]:
+    """`a`, then `a (2)`, `a (3)` and so on."""
+    yield name
     for number in itertools.count(2):
-        yield path.with_stem(f"{path.stem} ({number})")
+        yield f"{name} ({number})"
 
 
 def safe_name(name: str) -> str:
@@ -157,7 +162,7 @@ def sync_folder(folder: Path) -> None:
     """Make a file's creation or removal outlive a power cut. Windows needs no such step."""
     if os.name != "posix":
         return
-    with suppress(OSError):  # network shares may refuse it, and see to it themselves
+    with suppress(OSError):  # a network share may refuse it, and syncs by itself
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             os.fsync(descriptor)

@@ -1,4 +1,4 @@
-"""The rule of identity, second half: recognise a picture whose file has other bytes.
+"""Recognising a picture whose file has other bytes, where `identity` cannot.
 
 New tags, another page appended, saving again, a quarter turn or a light retouch leave the picture
 what it was. Anything more makes it another picture, which never takes over the old one's work.
@@ -18,9 +18,9 @@ from docinspect.engine.io.images import Grey, Pixels
 
 _THUMBNAIL_SIDE = 256
 _SHARPNESS_SIDE = 1024
-_OUTLINE_SIDE = 12  # of the tiny copy by which likely pictures are picked from many
-_LIKELY_CORRELATION = 0.97
-_MOST_COMPARED = 8
+_MINIATURE_SIDE = 12  # of the tiny copy by which likely pictures are picked from many
+_LIKELY_CORRELATION = 0.97  # of two miniatures; lower misses fewer pictures, and compares more
+_MOST_COMPARED = 8  # for each new picture: all the pages of one form have likely miniatures
 _SAME_SHAPE = 1.03  # ratio of two aspect ratios
 _SAME_SHARPNESS = 1.15  # lower takes a recompressed photo for another; higher misses a blurred one
 _JPEG_START = b"\xff\xd8"
@@ -110,16 +110,16 @@ class PictureIndex:
     def _likely(self, new: Fingerprint) -> list[int]:
         if not self._fingerprints:
             return []
-        keys, outlines = self._outlines
-        turned = np.stack([np.rot90(_outline(new), turns).ravel() for turns in range(4)])
-        correlations = (outlines @ turned.T).max(axis=1)
+        keys, miniatures = self._miniatures
+        turned = np.stack([np.rot90(_miniature(new), turns).ravel() for turns in range(4)])
+        correlations = (miniatures @ turned.T).max(axis=1)
         likely = np.flatnonzero(correlations >= _LIKELY_CORRELATION)
         return [keys[i] for i in likely[np.argsort(-correlations[likely])][:_MOST_COMPARED]]
 
     @cached_property
-    def _outlines(self) -> tuple[list[int], np.ndarray]:
+    def _miniatures(self) -> tuple[list[int], np.ndarray]:
         keys = list(self._fingerprints)
-        return keys, np.stack([_outline(self._fingerprints[key]).ravel() for key in keys])
+        return keys, np.stack([_miniature(self._fingerprints[key]).ravel() for key in keys])
 
 
 def turns_to_match(old: Fingerprint, new: Fingerprint, retouch: Retouch) -> int | None:
@@ -142,8 +142,9 @@ def is_same_picture(old: Grey, new: Grey, retouch: Retouch) -> bool:
     toned = np.empty_like(after)  # `after` with the histogram of `before`
     toned[np.argsort(after, kind="stable")] = np.sort(before)
     changed = np.abs(toned - before) > retouch.level * contrast
-    is_as_plain = _ratio(before.std() + 2, after.std() + 2) < 3  # a blank page takes any histogram
-    return bool(is_as_plain and changed.mean() <= retouch.area)
+    # Toning could make a blank page look like anything, so the contrasts must be alike too.
+    is_alike_in_contrast = _ratio(before.std() + 2, after.std() + 2) < 3
+    return bool(is_alike_in_contrast and changed.mean() <= retouch.area)
 
 
 def locate(part: Grey, whole: Grey, retouch: Retouch) -> tuple[int, int] | None:
@@ -164,9 +165,9 @@ def _smoothed(grey: Grey, size: tuple[int, ...]) -> np.ndarray:
     return cv2.GaussianBlur(resized, (0, 0), 1.0).ravel()
 
 
-def _outline(fingerprint: Fingerprint) -> np.ndarray:
+def _miniature(fingerprint: Fingerprint) -> np.ndarray:
     """A tiny copy of mean 0 and norm 1, so that a dot product is a correlation."""
-    size = _OUTLINE_SIDE, _OUTLINE_SIDE
+    size = _MINIATURE_SIDE, _MINIATURE_SIDE
     tiny = cv2.resize(fingerprint.grey().astype(np.float32), size, interpolation=cv2.INTER_AREA)
     tiny -= tiny.mean()
     return tiny / (np.linalg.norm(tiny) + 1e-6)

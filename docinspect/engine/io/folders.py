@@ -51,14 +51,21 @@ def is_image(entry: os.DirEntry[str], *, pdf: bool = False) -> bool:
     return entry.is_file() and images.looks_like_image(Path(entry), pdf=pdf)
 
 
+def is_system_name(name: str) -> bool:
+    """Whether a file or folder is hidden, or one that a system or an office program leaves."""
+    return name.startswith((".", "~$")) or name in _SYSTEM_NAMES
+
+
 def suffix(name: str) -> str:
+    """In lower case. Faster than making a `Path` for each of a million names."""
     return name[name.rfind(".") :].lower() if "." in name else ""
 
 
 def walk(folder: Path, job: Job | None = None) -> Iterator[os.DirEntry[str] | FileError]:
     """Yield the user's files below a folder: no hidden ones, and nothing that we wrote.
 
-    A folder of our exports and no other image can only have been named for them: they are yielded.
+    If we exported into this very folder, and it holds no other image, the user must mean those
+    exports. They are then yielded too.
     """
     held_back, has_other_images = [], False
     for entry, exported_to in _walk(folder, job or Job()):
@@ -96,7 +103,7 @@ def _walk(folder: Path, job: Job) -> Iterator[tuple[os.DirEntry[str] | FileError
             sizes = outputs.listed_sizes(Path(current))
             exports |= {path: (size, current) for path, size in sizes.items()}
         subfolders: list[str] = []
-        for entry in filter(_is_users, entries):
+        for entry in filter(_belongs_to_user, entries):
             if entry.is_file():
                 yield entry, _exported_to(entry, exports)
             elif entry.is_dir():
@@ -104,10 +111,10 @@ def _walk(folder: Path, job: Job) -> Iterator[tuple[os.DirEntry[str] | FileError
         waiting += reversed(subfolders)
 
 
-def _is_users(entry: os.DirEntry[str]) -> bool:
-    """False for a system's litter, a link to nothing, and our own collections and batches."""
+def _belongs_to_user(entry: os.DirEntry[str]) -> bool:
+    """False for a system's own files, a link to nothing, and our own collections and batches."""
     name = entry.name
-    if name.startswith((".", "~$")) or name in _SYSTEM_NAMES:
+    if is_system_name(name):
         return False
     if entry.is_symlink() and not os.access(entry, os.F_OK):
         return False

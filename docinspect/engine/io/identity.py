@@ -1,4 +1,4 @@
-"""The rule of identity, first half: recognise files by their bytes, wherever they now lie.
+"""Recognising files by their bytes, wherever they now are.
 
 The user's work belongs to a picture, not to a path. `match_files` settles all that needs no
 decoding. For a file that it leaves `changed` or unknown, `fingerprints` compares the pictures.
@@ -11,15 +11,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from docinspect.engine.errors import FileError, as_file_error
-from docinspect.engine.i18n import tr
+from docinspect.engine.errors import FileError, as_file_error, being_written
 from docinspect.engine.io.files import Stamp, content_hash, stamp_of
 from docinspect.engine.io.folders import same_spelling
 from docinspect.engine.workers import Job, parallel_map
-
-Content = TypeVar("Content")
 
 _TAIL_LENGTHS = (None, 4, 3, 2, 1, 0)  # files of equal bytes are told apart by how their paths end
 _READ_ATTEMPTS = 3
@@ -67,7 +64,7 @@ def match_files(
     Only files whose stamp is new, and whose size is that of a known file, are read.
     """
     job = job or Job()
-    known = sorted(known, key=lambda file: file.missing)  # present files have the better claim
+    known = sorted(known, key=lambda file: file.missing)  # present files are paired first
     by_path = {file.path: file for file in found}
     for old in known:
         job.check()
@@ -97,7 +94,9 @@ def has_left(known: KnownFile) -> bool:
     return stamp != known.stamp and bool(known.hash) and _hash_or_nothing(known.path) != known.hash
 
 
-def read_identified(path: Path, read: Callable[[], Content]) -> tuple[Content, FileVersion]:
+def read_identified[Content](
+    path: Path, read: Callable[[], Content]
+) -> tuple[Content, FileVersion]:
     """Call `read`, which decodes the file, and say which bytes it decoded.
 
     If the file is replaced meanwhile, it is read again.
@@ -113,7 +112,7 @@ def read_identified(path: Path, read: Callable[[], Content]) -> tuple[Content, F
                 continue
             if _state_of(path) == state:
                 return content, FileVersion(state[0], hashed)
-    raise FileError(path, tr("the file is still being written"), tr("Try again in a moment."))
+    raise being_written(path)
 
 
 def _state_of(path: Path) -> tuple[Stamp, int]:
@@ -167,7 +166,7 @@ def _match_by_bytes(known: Sequence[KnownFile], found: Sequence[FoundFile], job:
 
 
 def _match_by_name(known: Sequence[KnownFile], files: Sequence[FoundFile]) -> None:
-    """Pair what is left by path. A missing file's name may have gone to a stranger: not those."""
+    """Pair the rest by path. Missing files are left out: another picture may have their name."""
     by_path = defaultdict(list)
     for file in files:
         by_path[_any_spelling(file.path)].append(file)

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from docinspect.engine.errors import FileError, as_file_error
+from docinspect.engine.errors import FileError, as_file_error, damaged_or_cut_short
 from docinspect.engine.i18n import tr
 from docinspect.engine.io.decoders import eight_bits, headers, resolution, tiff
 from docinspect.engine.io.decoders.headers import MAX_PIXELS
@@ -30,15 +30,9 @@ SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".tif", ".tiff", ".webp", ".avif", ".heic"}
     | {".heif", ".hif", ".jp2", ".j2k", ".jpf", ".jpx", ".bmp", ".gif", ".pbm", ".pgm", ".ppm"}
 )
-_UPRIGHTING = {  # by EXIF orientation: whether to transpose, and then how OpenCV is to flip
-    2: (False, 1),
-    3: (False, -1),
-    4: (False, 0),
-    5: (True, None),
-    6: (True, 1),
-    7: (True, -1),
-    8: (True, 0),
-}
+_FLIPS = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}  # for each EXIF orientation, the code for cv2.flip
+SIDEWAYS = (5, 6, 7, 8)
+"""The EXIF orientations that swap an image's width and height."""
 _SQUARE_ENOUGH = 0.02  # by which the dpi across and down may differ
 _NEARLY_BLACK = 16  # all that is left of 12 bits when the top 8 of 16 are kept
 
@@ -138,10 +132,9 @@ def pixel_count(path: Path, page: int = 1) -> int:
 
 def upright(pixels: Pixels, orientation: int) -> Pixels:
     """Turn stored pixels as their EXIF orientation, from 1 to 8, asks."""
-    is_transposed, flip = _UPRIGHTING.get(orientation, (False, None))
-    if is_transposed:
+    if orientation in SIDEWAYS:
         pixels = cv2.transpose(pixels)
-    return pixels if flip is None else cv2.flip(pixels, flip)
+    return cv2.flip(pixels, _FLIPS[orientation]) if orientation in _FLIPS else pixels
 
 
 def to_grey(pixels: Pixels) -> Grey:
@@ -206,9 +199,9 @@ def _opened(path: Path) -> Iterator[tuple[BinaryIO, str]]:
         except MemoryError:
             raise FileError(path, tr("there is not enough memory to open it")) from None
         except Exception as error:  # each codec has exceptions of its own
-            cut = any(word in str(error).lower() for word in ("truncated", "end of file"))
-            cause = tr("the file is cut short") if cut else tr("the file is damaged or cut short")
-            raise FileError(path, cause, tr("Copy it again.")) from error
+            if any(word in str(error).lower() for word in ("truncated", "end of file")):
+                raise FileError(path, tr("the file is cut short"), tr("Copy it again.")) from error
+            raise damaged_or_cut_short(path) from error
 
 
 def _read_pdf_page(path: Path, page: int, grey: bool, longest: int | None) -> Picture:
@@ -238,7 +231,9 @@ def _read_image(
         pixels = eight_bits.decode_deep_colour(file)
     tags = headers.read_tags(image)
     orientation = _orientation(tags)
-    return _to_scale(path, upright(pixels, orientation), size, orientation, image.info, tags)
+    return _with_square_pixels(
+        path, upright(pixels, orientation), size, orientation, image.info, tags
+    )
 
 
 def _read_tiff_page(path: Path, page: tiff.TiffPage, grey: bool) -> Picture:
@@ -254,14 +249,14 @@ def _read_tiff_page(path: Path, page: tiff.TiffPage, grey: bool) -> Picture:
         tags, pixels = headers.read_tags(image), eight_bits.decode(image, grey)
         if _may_have_lost_bits(image, pixels):
             pixels = eight_bits.decode_deep_colour(file, page.header)
-    return _to_scale(path, pixels, header.size, header.orientation, {}, tags)
+    return _with_square_pixels(path, pixels, header.size, header.orientation, {}, tags)
 
 
 def _may_have_lost_bits(image: Image.Image, pixels: Pixels) -> bool:
     return image.mode == "RGB" and pixels.max() < _NEARLY_BLACK
 
 
-def _to_scale(
+def _with_square_pixels(
     path: Path,
     pixels: Pixels,
     stored_size: tuple[int, int],
@@ -272,7 +267,7 @@ def _to_scale(
     """Give upright pixels their size and dpi, and make them square: a fax's are twice as high."""
     (width, height), stated = stored_size, resolution.stated_dpi(info, tags)
     across, down = stated or (1, 1)
-    if _UPRIGHTING.get(orientation, (False,))[0]:
+    if orientation in SIDEWAYS:
         width, height, across, down = height, width, down, across
     dpi = max(across, down)
     if abs(across - down) > _SQUARE_ENOUGH * dpi:
@@ -298,7 +293,7 @@ def _tiff_header(page: tiff.TiffPage) -> Header:
 
 def _orientation(tags: Mapping[int, Any]) -> int:
     orientation = tags.get(ExifTags.Base.Orientation, 1)
-    return int(orientation) if orientation in _UPRIGHTING else 1
+    return int(orientation) if orientation in range(1, 9) else 1
 
 
 def _check_page(path: Path, page: int) -> None:

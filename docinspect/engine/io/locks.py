@@ -14,7 +14,7 @@ from docinspect.engine.errors import FileError, as_file_error, in_use
 from docinspect.engine.i18n import tr
 from docinspect.engine.io.files import retrying
 
-_PATIENCE = 20  # seconds to wait for another process's transaction
+_TIMEOUT = 20  # seconds to wait for another process's transaction
 _SIDE_FILE_ENDINGS = ("", ".lock", "-journal", "-wal", "-shm")
 
 _open_here: list[Path] = []
@@ -91,13 +91,13 @@ def is_open_here(path: Path) -> bool:
 
 
 @contextmanager
-def owning(path: Path, shown_as: Path | None = None, patience: float = 0) -> Iterator[None]:
+def owning(path: Path, shown_as: Path | None = None, timeout: float = 0) -> Iterator[None]:
     """Be the one process that changes `path`, by a lock on a file beside it.
 
-    Wait `patience` seconds for another process to let go. Errors name `shown_as`, if given.
+    Wait `timeout` seconds for another process to let go. Errors name `shown_as`, if given.
     """
     lock_path = path.with_name(path.name + ".lock")
-    lock = portalocker.TemporaryFileLock(lock_path, patience, fail_when_locked=not patience)
+    lock = portalocker.TemporaryFileLock(lock_path, timeout, fail_when_locked=not timeout)
     with ExitStack() as stack:
         with as_file_error(shown_as or path):
             try:
@@ -108,7 +108,7 @@ def owning(path: Path, shown_as: Path | None = None, patience: float = 0) -> Ite
                 stack.callback(lock_path.unlink, missing_ok=True)
             else:
                 user = os.environ.get("USER") or os.environ.get("USERNAME") or ""
-                with suppress(OSError):  # a full disk must not keep the owner out
+                with suppress(OSError):  # the lock holds even if a full disk refuses our name
                     os.write(file.fileno(), f"{user}@{platform.node()}, PID {os.getpid()}".encode())
         yield
 
@@ -118,7 +118,7 @@ def opened_locked(path: Path, *, write: bool) -> Iterator[BinaryIO]:
     """Open a file, unbuffered, for one transaction: many may read at once, or one may write."""
     mode: Literal["r+b", "rb"] = "r+b" if write else "rb"
     flags = LockFlags.NON_BLOCKING | (LockFlags.EXCLUSIVE if write else LockFlags.SHARED)
-    lock = portalocker.Lock(path, mode, _PATIENCE, 0.005, flags=flags, buffering=0)
+    lock = portalocker.Lock(path, mode, _TIMEOUT, 0.005, flags=flags, buffering=0)
     with ExitStack() as stack:
         try:
             file = retrying(lambda: stack.enter_context(lock))

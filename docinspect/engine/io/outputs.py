@@ -1,4 +1,4 @@
-"""The guard on writing: no export lands on a user's own file, and we know what we have written."""
+"""Safe exports: none overwrites a user's own file, and we keep a list of what we have written."""
 
 import os
 import secrets
@@ -22,7 +22,7 @@ PDF_MARK = "docinspect"
 
 _MARK_WITHIN = 4096
 _STORE_SIGNATURES = (b"\x89HDF\r\n\x1a\n", b"SQLite format 3\0")
-_PATIENCE = 120  # seconds to wait for another export into the same folder
+_TIMEOUT = 120  # seconds to wait for another export into the same folder
 _DRAFT_PREFIX = ".docinspect-draft-"
 
 
@@ -84,7 +84,7 @@ class OutputFolder:
     def __enter__(self) -> Self:
         with as_file_error(self.folder), ExitStack() as held:
             self.folder.mkdir(parents=True, exist_ok=True)
-            held.enter_context(locks.owning(self._list, self.folder, _PATIENCE))
+            held.enter_context(locks.owning(self._list, self.folder, _TIMEOUT))
             self._recover()
             self._held = held.pop_all()
         return self
@@ -237,6 +237,8 @@ def _is_our_pdf(path: Path, stamp: Stamp) -> bool:
 
 
 class _ByName:
+    """Paths by their file's name, so that few of them need be compared on the disk."""
+
     def __init__(self, paths: Iterable[str | Path]) -> None:
         self._paths: dict[str, list[str | Path]] = {}
         for path in paths:

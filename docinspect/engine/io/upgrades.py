@@ -6,18 +6,15 @@ file that cannot be written, it runs on a copy in memory.
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from docinspect.engine.errors import damaged, newer_version
-
-Content = TypeVar("Content")
 
 
 def latest_version(steps: Sequence[object]) -> int:
     return len(steps) + 1
 
 
-def upgrade(
+def upgrade[Content](
     path: Path, content: Content, version: int, steps: Sequence[Callable[[Content], None]]
 ) -> None:
     """Run on `content`, read from `path` in format `version`, the steps that it has not had."""

@@ -1,6 +1,5 @@
 """Where we keep the files that a user has not chosen a place for."""
 
-import itertools
 import os
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import platformdirs
 
 from docinspect.engine.errors import FileError
 from docinspect.engine.i18n import tr
-from docinspect.engine.io.files import safe_name
+from docinspect.engine.io.files import numbered, safe_name
 
 _NAME = "docinspect"
 
@@ -21,12 +20,17 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path(_NAME, appauthor=False)
 
 
+def documents_folder() -> Path:
+    """Where new collections, batches and downloaded books go, so that backups find them."""
+    return platformdirs.user_documents_path() / _NAME
+
+
 def log_file() -> Path:
     return platformdirs.user_log_path(_NAME, appauthor=False) / "docinspect.log"
 
 
 def unused(path: Path) -> Path:
-    """Insist that a new document's name is free: years of work may lie under it."""
+    """Return the path for a new collection or batch. Refuse one that would replace a file."""
     if os.path.lexists(path):
         raise FileError(
             path, tr("a file of this name exists"), tr("Open it, or choose another name.")
@@ -35,7 +39,6 @@ def unused(path: Path) -> Path:
 
 
 def new_document(stem: str, suffix: str) -> Path:
-    """A name not yet taken, among the user's documents, where backups will find it."""
-    folder, stem = platformdirs.user_documents_path() / _NAME, safe_name(stem)
-    names = itertools.chain([stem], (f"{stem} ({n})" for n in itertools.count(2)))
-    return next(path for name in names if not os.path.lexists(path := folder / (name + suffix)))
+    """A path in `documents_folder` that is not taken yet."""
+    paths = numbered(documents_folder() / (safe_name(stem) + suffix))
+    return next(path for path in paths if not os.path.lexists(path))

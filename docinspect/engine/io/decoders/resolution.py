@@ -7,10 +7,10 @@ from typing import Any
 from PIL.ExifTags import Base as Tag
 
 PLACEHOLDER_DPI = 96
-"""What software writes, or less, when it knows nothing of the true size."""
+"""Software that does not know the true size writes this dpi, or a lower one."""
 
 _INCHES = {2: 1.0, 3: 1 / 2.54}  # in a ResolutionUnit
-_MOST_OBLONG = 4.5  # a fax's pixels are at most about four times as high as wide
+_MOST_STRETCH = 4.5  # a fax's pixels are at most about four times as high as wide
 _NOMINAL_DPI = (150, 180, 240, 300, 314, 350, 480)  # what cameras write, whatever they point at
 _EXPOSURE = (Tag.ExposureTime, Tag.FNumber, Tag.FocalLength, Tag.ISOSpeedRatings)
 _CAMERA_MAKERS = re.compile(
@@ -43,6 +43,6 @@ def is_nominal(dpi: float, tags: Mapping[int, Any]) -> bool:
 def _pair(stated: Any, inches: float) -> tuple[float, float] | None:
     try:
         across, down = (float(each) / inches for each in stated)
-        return (across, down) if 1 / _MOST_OBLONG < across / down < _MOST_OBLONG else None
+        return (across, down) if 1 / _MOST_STRETCH < across / down < _MOST_STRETCH else None
     except (TypeError, ValueError, ZeroDivisionError):
         return None

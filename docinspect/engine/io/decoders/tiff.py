@@ -11,6 +11,8 @@ from PIL.TiffImagePlugin import ImageFileDirectory_v2
 from docinspect.engine.io.files import Stamp
 
 _REDUCED_COPY = 1  # a bit of NewSubfileType
+_MOST_IMAGES_A_PAGE = 8  # a page and its reduced copies
+_FLOAT, _UNCOMPRESSED, _PLANE_BY_PLANE = 3, 1, 2  # values of tags
 
 
 @lru_cache(maxsize=16)
@@ -19,11 +21,15 @@ def page_offsets(path: Path, stamp: Stamp, most: int) -> list[int]:
     is_page: dict[int, bool] = {}
     with path.open("rb") as file:
         tags = ImageFileDirectory_v2(_header(file))
-        while (offset := tags.next) and offset not in is_page and len(is_page) < 8 * most:
+        for _ in range(most * _MOST_IMAGES_A_PAGE):
+            offset = tags.next
+            if not offset or offset in is_page:  # the end, or a loop in a damaged file
+                break
             file.seek(offset)
             tags.load(file)
             is_page[offset] = not tags.get(ExifTags.Base.NewSubfileType, 0) & _REDUCED_COPY
-    return [offset for offset in is_page if is_page[offset]][:most] or list(is_page)[:1]
+    pages = [offset for offset in is_page if is_page[offset]]
+    return pages[:most] if pages else list(is_page)[:1]
 
 
 class TiffPage:
@@ -52,14 +58,14 @@ class TiffPage:
     def is_float_colour(self) -> bool:
         """Pillow does not read these."""
         formats = self.tags.get(ExifTags.Base.SampleFormat, ())
-        return 3 in formats and self.tags.get(ExifTags.Base.SamplesPerPixel, 1) > 1
+        return _FLOAT in formats and self.tags.get(ExifTags.Base.SamplesPerPixel, 1) > 1
 
     @property
     def is_scrambled(self) -> bool:
         """Pillow and OpenCV both garble some deep colour that is stored plane by plane."""
         is_deep = self.tags.get(ExifTags.Base.BitsPerSample) == (16, 16, 16)
-        is_plain = self.tags.get(ExifTags.Base.Compression) == 1
-        is_planar = self.tags.get(ExifTags.Base.PlanarConfiguration) == 2
+        is_plain = self.tags.get(ExifTags.Base.Compression) == _UNCOMPRESSED
+        is_planar = self.tags.get(ExifTags.Base.PlanarConfiguration) == _PLANE_BY_PLANE
         return is_planar and ((is_deep and is_plain) or self.is_float_colour)
 
 

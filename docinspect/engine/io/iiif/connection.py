@@ -18,7 +18,7 @@ from docinspect.engine.workers import Job
 RETRY_PAUSES = (1, 4, 15, 60)
 """Seconds before each further try. More would outlast longer faults, and keep the user waiting."""
 QUICK_RETRIES = 2
-"""How many of them are spent on a fault that waiting seldom mends."""
+"""How many further tries are made after a fault that waiting seldom mends."""
 
 _LONGEST_PAUSE = 600  # seconds: asked to wait for longer, we stop and tell the user
 _LONGEST_SILENCE = 60  # seconds: a server may need that long to convert a large master
@@ -40,7 +40,7 @@ class FetchError(DocinspectError):
         """The seconds that the server asked us to wait."""
 
     @property
-    def asks_us_to_leave(self) -> bool:
+    def is_wait_too_long(self) -> bool:
         return self.wait > _LONGEST_PAUSE
 
 
@@ -67,7 +67,7 @@ class Connection:
     def close(self) -> None:
         self._client.close()
 
-    def rest(self, seconds: float) -> None:
+    def pause(self, seconds: float) -> None:
         """Make no request for this long."""
         self._not_before = max(self._not_before, time.monotonic() + seconds)
 
@@ -85,12 +85,12 @@ class Connection:
             try:
                 return read(self._download(address, most_bytes))
             except FetchError as error:
-                if error.asks_us_to_leave:
+                if error.is_wait_too_long:
                     raise
-                self.rest(error.wait)
+                self.pause(error.wait)
                 if failures >= min(error.retries, most_retries):
                     raise
-                self.rest(RETRY_PAUSES[failures])
+                self.pause(RETRY_PAUSES[failures])
                 failures += 1
 
     def _wait(self) -> None:

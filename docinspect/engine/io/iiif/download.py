@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Container
 from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 
 from docinspect.engine.errors import DocinspectError, FileError, as_file_error
@@ -29,7 +28,7 @@ from docinspect.engine.workers import Job
 MAX_JSON_BYTES = 50_000_000
 MAX_IMAGE_BYTES = 200_000_000
 
-_MOST_FAILURES = 5  # pages in a row that a server refuses or fails on, before we leave it in peace
+_MOST_FAILURES = 5  # pages in a row that a server refuses or fails on, after which we stop
 _LONGEST_FOLDER_NAME = 60  # characters: old titles run to hundreds
 _SUFFIXES = {"JPEG": ".jpg", "JPEG2000": ".jp2", "TIFF": ".tif"}
 
@@ -104,13 +103,12 @@ def folder_for(address: str, title: str, parent: Path) -> Path:
     """The subfolder of an earlier download of this book, or else a free one named for its title."""
     address = libraries.without_password(libraries.manifest_address(address))
     name = files.safe_name(title[:_LONGEST_FOLDER_NAME] or "IIIF")
-    folders = (parent / (name if n == 1 else f"{name} ({n})") for n in count(1))
-    return next(
-        folder
-        for folder in folders
-        if not os.path.lexists(folder)
-        or ((book := fetched_book(folder)) and book.address == address)
-    )
+
+    def is_usable(folder: Path) -> bool:
+        book = fetched_book(folder)
+        return book.address == address if book else not os.path.lexists(folder)
+
+    return next(filter(is_usable, (parent / each for each in files.numbered_names(name))))
 
 
 def _fetch_manifest(connection: Connection, address: str) -> Manifest:
@@ -143,18 +141,18 @@ def _identity(image: PageImage) -> tuple[str, str]:
 
 
 @dataclass(frozen=True)
-class _Arrival:
+class _ImageFile:
     content: bytes
     suffix: str
     size: tuple[int, int]
 
 
-def _read_image(content: bytes) -> _Arrival:
+def _read_image(content: bytes) -> _ImageFile:
     if not (checked := images.check_whole(content)):
         cause = tr("the server sent something other than a whole image")
         raise FetchError(cause, retries=QUICK_RETRIES)
     format, size = checked
-    return _Arrival(content, _SUFFIXES.get(format, f".{format.lower()}"), size)
+    return _ImageFile(content, _SUFFIXES.get(format, f".{format.lower()}"), size)
 
 
 class _Download:
@@ -189,10 +187,10 @@ class _Download:
                 path = self._folder / f"{_stem(image)}.jpg"
                 remedy = tr("Fetch the book again later to get only what is missing.")
                 self._report.problems.append(FileError(path, error.cause, remedy))
-                self._connection.rest(libraries.PAUSE)
+                self._connection.pause(libraries.PAUSE)
                 if error.retries or isinstance(error, Forbidden):
                     failures += 1
-                if failures == _MOST_FAILURES or error.asks_us_to_leave:
+                if failures == _MOST_FAILURES or error.is_wait_too_long:
                     self._report.not_tried = len(missing) - done - 1
                     return
         job.report(len(missing), len(missing))
@@ -208,17 +206,17 @@ class _Download:
     def _fetch(self, image: PageImage) -> None:
         if image.service:
             image = image.model_copy(update={"service": self._described(image.service)})
-        arrival = self._first_that_answers(image)
+        received = self._download_image(image)
         if smaller := self._saved.get(_identity(image)):
             path = self._folder / smaller.file_name
             with files.atomic_write(path) as file:
-                file.write(arrival.content)
+                file.write(received.content)
         else:
-            path = files.add_file(self._folder, _stem(image) + arrival.suffix, arrival.content)
+            path = files.add_file(self._folder, _stem(image) + received.suffix, received.content)
         page = FetchedPage(
             file_name=path.name,
-            file_bytes=len(arrival.content),
-            size=arrival.size,
+            file_bytes=len(received.content),
+            size=received.size,
             width_asked=self._width,
             image=image,
         )
@@ -234,27 +232,27 @@ class _Download:
         try:
             information = self._connection.get(address, json.loads, MAX_JSON_BYTES, QUICK_RETRIES)
         except FetchError as error:
-            if error.asks_us_to_leave:
+            if error.is_wait_too_long:
                 raise
             return service
         except (ValueError, RecursionError):
             return service
         return service.described_by(next(iter(nodes(information)), {}))
 
-    def _first_that_answers(self, image: PageImage) -> _Arrival:
+    def _download_image(self, image: PageImage) -> _ImageFile:
         """Go on to the next address only where the fault lies in the address itself."""
         offered = image.service.image_addresses(self._width) if image.service else []
         refusals = []
         for address in dict.fromkeys(filter(None, [*offered, image.address])):
             try:
-                arrival = self._connection.get(address, _read_image, MAX_IMAGE_BYTES)
+                received = self._connection.get(address, _read_image, MAX_IMAGE_BYTES)
             except FetchError as error:
                 if error.retries:
                     raise
                 refusals.append(error)
             else:
-                self._connection.rest(libraries.pause_after(address, arrival.size[0]))
-                return arrival
+                self._connection.pause(libraries.pause_after(address, received.size[0]))
+                return received
         raise refusals[0]
 
 

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-POINTS_PER_INCH = 72
+from docinspect.engine.io.pdf.sheets import POINTS_PER_INCH
 
 _TEXT_SCALE = 300 / POINTS_PER_INCH  # pixels a point at which OCR reads ordinary type
 _FINEST_SCALE = 600 / POINTS_PER_INCH  # a finer picture on a page of text gains nothing
 _MOST_PIXELS = 100_000_000  # a poster is rendered more coarsely, rather than refused
-_A4_PIXELS = 3508  # its height at 300 dpi; a scan's stated paper size may be fanciful
-_FINE_ENOUGH = 0.55  # of the scale for text: keeping a scan's own pixels is worth coarser stamps
+_A4_PIXELS = 3508  # its height at 300 dpi; a scan's stated paper size is often wrong
+# Of the scale for text. A scan this fine keeps its own pixels, even with text drawn over it.
+_FINE_ENOUGH = 0.55
 _FEW_SHAPES = 3  # more than a frame or a blacked-out line: perhaps letters drawn as outlines
 _MINOR_IMAGE = 0.02  # of the page: a logo's resolution does not decide the page's
 _MASK_PROBE = 64  # pixels a side
@@ -45,7 +46,13 @@ class Bounds(NamedTuple):
         return max(self.width, 0) * max(self.height, 0)
 
     def within(self, other: "Bounds") -> "Bounds":
-        return Bounds(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+        """The part of this rectangle that lies in the other."""
+        return Bounds(
+            max(self.left, other.left),
+            max(self.bottom, other.bottom),
+            min(self.right, other.right),
+            min(self.top, other.top),
+        )
 
     def widened(self, margin: float) -> "Bounds":
         return Bounds(
@@ -73,6 +80,8 @@ class ImageMark(Mark):
 
 
 class PageContents:
+    """What is drawn on a page. Its largest image is called its *scan*."""
+
     def __init__(self, page: pdfium.PdfPage) -> None:
         self._page = page
         self._paper = Bounds(*page.get_bbox())
@@ -92,7 +101,7 @@ class PageContents:
         return bounds, (width, height)
 
     def _snapped(self, side: float) -> int:
-        """A scan that its page stretches a little is better unstretched than blurred."""
+        """Round a side. One close to the scan's own becomes that, since resampling would blur."""
         nearest = min(self._scan.size if self._scan else [0], key=lambda own: abs(own - side))
         return nearest if abs(nearest - side) < _STRETCH * side else max(round(side), 1)
 
@@ -188,10 +197,8 @@ class PageContents:
             is_drawn = raw.FPDFAnnot_GetSubtype(annotation) not in _UNDRAWN_ANNOTATIONS
             is_hidden = raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN
             raw.FPDFPage_CloseAnnot(annotation)
-            (left, right), (bottom, top) = (
-                sorted((place.left, place.right)),
-                sorted((place.bottom, place.top)),
-            )
+            left, right = sorted((place.left, place.right))
+            bottom, top = sorted((place.bottom, place.top))
             bounds = Bounds(left, bottom, right, top).within(self._paper)
             if is_drawn and not is_hidden and bounds.area:
                 yield Mark(bounds, is_text=True)

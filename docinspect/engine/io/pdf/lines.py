@@ -14,7 +14,7 @@ _OMISSION = "[…]"
 def wrapped(text: str, width: float, size: float) -> list[str]:
     """Break a text into lines of up to `width` points, in type of `size` points.
 
-    A word that is too long, such as a file's name, is broken too. A number that is, is not.
+    A word that is too long for a line, such as a file's name, is broken too. A number never is.
     """
     room = width / size
     lines: list[str] = []

@@ -14,9 +14,10 @@ from pypdfium2 import raw
 from docinspect.engine.errors import FileError
 from docinspect.engine.i18n import tr
 from docinspect.engine.io.files import Stamp
-from docinspect.engine.io.pdf.framing import POINTS_PER_INCH, Bounds, PageContents
+from docinspect.engine.io.pdf.framing import Bounds, PageContents
+from docinspect.engine.io.pdf.sheets import POINTS_PER_INCH
 
-_HAIR = 0.01  # of a pixel: room for rounding, lest pdfium stretch a scan by one pixel and blur it
+_ROUNDING_ROOM = 0.01  # of a pixel; without it pdfium may stretch a scan by one pixel, and blur it
 
 _pdfium_lock = threading.Lock()  # pdfium allows one call at a time in a process
 
@@ -94,7 +95,7 @@ def _document(path: Path) -> Iterator[pdfium.PdfDocument]:
 
 def _render(page: pdfium.PdfPage, bounds: Bounds, size: tuple[int, int]) -> np.ndarray:
     """Draw a part of the page on white, to exactly this size. Return blue, green, red, padding."""
-    cropped = bounds.widened(_HAIR * max(bounds.width, bounds.height) / max(size))
+    cropped = bounds.widened(_ROUNDING_ROOM * max(bounds.width, bounds.height) / max(size))
     page.set_mediabox(*cropped)  # in memory only
     page.set_cropbox(*cropped)
     with closing(pdfium.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGRx)) as bitmap:

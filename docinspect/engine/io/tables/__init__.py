@@ -47,6 +47,10 @@ _TITLE_ROWS = 50  # how far down the header may stand
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
+class NoHeader(FileError):
+    """No row of a table names the columns that are required."""
+
+
 @dataclass(frozen=True)
 class Row:
     line: int
@@ -74,17 +78,14 @@ def read_table(path: Path, required: Sequence[str], other_names: OtherNames | No
     readings = _sheets(path, content) if is_workbook else _csv(path, content)
     known = _spellings({**_OTHER_NAMES, **(other_names or {})})
     tables = _tables(path, readings, required, known, is_workbook)
-    for table in tables:
-        if is_workbook and any(other.rows for other in tables):
-            raise FileError(
-                path, tr("several sheets hold such a table"), tr("Keep one, or hide the others.")
-            )
-        return table
-    cause = tr(
-        "the table needs a header row with {columns}",
-        columns=" + ".join(f"“{name}”" for name in required),
-    )
-    raise FileError(path, cause, tr("Add a column of that name, or rename one."))
+    if (table := next(tables, None)) is None:
+        columns = " + ".join(f"“{name}”" for name in required)
+        cause = tr("the table needs a header row with {columns}", columns=columns)
+        raise NoHeader(path, cause, tr("Add a column of that name, or rename one."))
+    if is_workbook and any(other.rows for other in tables):
+        cause = tr("several sheets hold such a table")
+        raise FileError(path, cause, tr("Keep one, or hide the others."))
+    return table
 
 
 def column_name(typed: str) -> str:
@@ -109,7 +110,7 @@ def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell
             file.write(workbooks.make_workbook(columns, map(_for_workbook, everything), _FORMULA))
         else:
             text = io.TextIOWrapper(file, "utf-8-sig", newline="")
-            csv.writer(text).writerows([_defused(cell) for cell in row] for row in everything)
+            csv.writer(text).writerows([_escaped(cell) for cell in row] for row in everything)
             text.detach()
 
 
@@ -169,7 +170,7 @@ def _table(
             raise FileError(path, tr("the table has over {n} rows", n=MAX_ROWS), tr("Split it."))
         if not is_workbook:
             _check_split(path, line, cells, len(header))
-        values = [_restored(cell) for cell in cells]
+        values = [_unescaped(cell) for cell in cells]
         repeats_header = [_column_name(value, known) for value in values[:3]] == header[:3]
         if any(values) and not repeats_header:
             named = list(itertools.zip_longest(header, values, fillvalue=""))
@@ -191,10 +192,9 @@ def _check_split(path: Path, line: int, cells: list[str], width: int) -> None:
 
 def _csv(path: Path, content: bytes) -> Iterator[_Rows]:
     """Yield the file as each separator would split it."""
-    text = decode_text(content)
     if content.startswith(_OLD_EXCEL_START):
         raise _not_a_table(path)
-    if text is None:
+    if (text := decode_text(content)) is None:
         cause = tr("the file is not text, or its accents cannot be read with certainty")
         raise FileError(path, cause, tr("Save it as CSV in UTF-8, or as XLSX."))
 
@@ -238,18 +238,19 @@ def _reading_workbook(path: Path) -> Iterator[None]:
         raise _not_a_table(path) from error
 
 
-def _defused(cell: Cell) -> Cell:
+def _escaped(cell: Cell) -> Cell:
     if not isinstance(cell, str):
         return cell
-    return "'" * bool(_FORMULA.match(cell)) + printable(cell)
+    text = printable(cell)
+    return f"'{text}" if _FORMULA.match(text) else text
 
 
 def _for_workbook(row: Sequence[Cell]) -> list[Cell]:
     """A workbook marks text as such, so only an apostrophe of the user's own needs doubling."""
-    return [_defused(cell) if str(cell).startswith("'") else cell for cell in row]
+    return [_escaped(cell) if str(cell).startswith("'") else cell for cell in row]
 
 
-def _restored(cell: str) -> str:
+def _unescaped(cell: str) -> str:
     text = cell.replace("\r\n", "\n").strip()
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 

@@ -76,11 +76,12 @@ class Analysis:
 def analysed(pixels: Pixels, levels: str, subject: Subject | None = None) -> Analysis:
     """Run the models on a picture at full size. Its `subject` may be known already."""
     lettrine = analyse(pixels, levels)
-    results = {
-        **_descriptor_results(lettrine.descriptors),
-        **_letter_results(lettrine.grey),
-        **_subject_results(subject or subject_of(lettrine.grey)),
-    }
+    results = dict(_descriptor_results(lettrine.descriptors))
+    if subject:
+        results |= _subject_results(subject)
+    for model in MODELS:
+        if model.outputs[0] not in results:
+            results |= model.run(lettrine.grey)
     return Analysis(lettrine.thumbnail, lettrine.patterns, levels, results)
 
 
@@ -115,7 +116,7 @@ class Vectors:
 
     @cached_property
     def lengths(self) -> dict[str, np.ndarray]:
-        """Rounding for the store leaves them a little off 1, enough to reorder near twins."""
+        """Each descriptor's norm. Rounding for the store moves it off 1, enough to change ranks."""
         return {
             name: np.sqrt(np.einsum("ij,ij->i", self[name], self[name])).clip(1e-6)
             for name in DESCRIPTORS

@@ -1,4 +1,4 @@
-"""What a collection holds at one moment, but for its pictures. It is immutable."""
+"""What a collection holds at one moment, apart from its pictures. It is immutable."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -175,11 +175,15 @@ class Catalogue:
         )
 
     @property
+    def has_other_levels(self) -> np.ndarray:
+        """Which rows' patterns were counted under other grey levels than the collection's."""
+        return self.sources.records["levels"] != self.settings.levels.encode()
+
+    @property
     def needs_counting(self) -> bool:
-        """Whether some patterns were counted under other grey levels, and their files are there."""
-        records = self.sources.records
-        is_stale = records["levels"] != self.settings.levels.encode()
-        return bool((is_stale & self.sources.present & ~records["missing"]).any())
+        """Whether some patterns must be counted again, and their files are there."""
+        is_readable = self.sources.present & ~self.sources.records["missing"]
+        return bool((self.has_other_levels & is_readable).any())
 
     @cached_property
     def whole_pages(self) -> np.ndarray:
@@ -213,11 +217,13 @@ class Catalogue:
         yield from self.pages.full_paths
 
     def shows(self, subject: Subject) -> np.ndarray:
-        """Which rows the model takes for this."""
+        """Which rows show this subject, according to the model."""
         return self.vectors.get("subject", len(self)) == SUBJECT_CODES[subject]
 
 
-_over = remembered(size=16)(Column.over)
+@remembered(size=16)
+def _over(own: Column, inherited: Column) -> Column:
+    return own.over(inherited)
 
 
 @remembered(size=len(INHERITED_COLUMNS))

@@ -38,14 +38,14 @@ from docinspect.engine.workers import Job, parallel_map
 _AT_ONCE = 256  # rows to a transaction, so that long reads let a save through
 
 
-class Turns:
+class CancellableLock:
     """A lock for long work. Whoever waits for it can still be cancelled."""
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
 
     @contextmanager
-    def taken(self, job: Job) -> Iterator[None]:
+    def held(self, job: Job) -> Iterator[None]:
         while not self._lock.acquire(timeout=0.1):
             job.check()
         try:
@@ -74,13 +74,13 @@ class Collection(SingleWriterFile):
     ) -> None:
         super().__init__(path)
         self.idf_cache = IdfCache(self._patterns_at, self.path)
-        self.indexing = Turns()
+        self.indexing = CancellableLock()
         """Held for a whole run, as two at once would each add the same new files."""
-        self.comparing = Turns()
+        self.comparing = CancellableLock()
         """Likewise for bringing the blocks and alphabets up to date."""
         self._store = Store(self.path, STEPS)
         self._changing = threading.Lock()
-        self._updating = Turns()
+        self._updating = CancellableLock()
         with self.opening(self._store.create if create else None, write=write):
             self._load()
             if wait or "descriptors" not in self.catalogue.vectors.versions:
@@ -155,7 +155,7 @@ class Collection(SingleWriterFile):
         Call it before comparing a new picture with the lettrines, or adding one to them.
         """
         job = job or Job()
-        with self._updating.taken(job):
+        with self._updating.held(job):
             for model in self.outdated_models():
                 self._update(model, job)
 

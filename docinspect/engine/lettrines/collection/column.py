@@ -92,13 +92,18 @@ class Groups:
         return self._rows[start:stop]
 
 
+def pair_keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """One number for each pair of 32-bit numbers, which sorts as the pair does."""
+    return first.astype(np.int64) << 32 | second
+
+
 def distinct_pairs(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, ...]:
     """The distinct pairs in two arrays of numbers, and how often each occurs. They come sorted.
 
     Pairs with a 0 on either side are left out.
     """
     kept = (first > 0) & (second > 0)
-    keys, counts = np.unique(first[kept].astype(np.int64) << 32 | second[kept], return_counts=True)
+    keys, counts = np.unique(pair_keys(first[kept], second[kept]), return_counts=True)
     return keys >> 32, keys & 0xFFFFFFFF, counts
 
 

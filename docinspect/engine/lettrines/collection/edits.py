@@ -40,8 +40,8 @@ _FRENCH_STYLES = {
     "other": ("autre",),
     UNSURE: ("incertain", "incertaine"),
 }
-_BY_COLUMN = ("labels", "filled", "fields")
-_ENTRIES = ("pairs", "books", "wear")
+_BY_COLUMN = ("labels", "filled", "fields")  # the parts of an `Edit` that are mappings of mappings
+_ENTRIES = ("pairs", "books", "wear")  # those that the store keeps as logs
 
 
 @dataclass(frozen=True)
@@ -118,18 +118,13 @@ def apply(collection: Collection, edit: Edit) -> Edit:
 
 def showing(rows: Rows) -> Edit:
     """Bring staged rows into the collection. They were stored first, so that this can be undone."""
-    hidden = dict.fromkeys(map(int, rows), False)
-    return Edit(removed=hidden, fields={"staged": hidden})
+    cleared = dict.fromkeys(map(int, rows), False)
+    return Edit(removed=cleared, fields={"staged": cleared})
 
 
 def confirming_boxes(rows: Rows) -> Edit:
     """Say that these found boxes are right."""
     return Edit(fields={"confirmed": dict.fromkeys(map(int, rows), True)})
-
-
-def keeping_whole(rows: Rows) -> Edit:
-    """Say that these uncut pages are to stay as they are."""
-    return confirming_boxes(rows)
 
 
 def labelling(catalogue: Catalogue, typed: Mapping[str, Mapping[int, str]]) -> Edit:
@@ -175,7 +170,7 @@ def describing_book(catalogue: Catalogue, book: str, typed: Details) -> Edit:
 def describing_rows_book(catalogue: Catalogue, book: str, rows: np.ndarray, typed: Details) -> Edit:
     """`describing_book`, for a caller that knows the book's rows.
 
-    A value that every one of its lettrines carries was the book's all along, so it gives way too.
+    A label that all of the book's lettrines share is cleared, or it would hide the new value.
     """
     details, labels = dict(catalogue.books.get(book, {})), {}
     rows = rows[catalogue.sources.present[rows]]

@@ -23,7 +23,7 @@ _HDF5_FAULTS = (OSError, KeyError, RuntimeError, ValueError, TypeError, Overflow
 
 @contextmanager
 def as_damage(path: Path) -> Iterator[None]:
-    """Blame the file for what fails in this block, which must hold no logic of a caller's."""
+    """Report what fails in this block as damage to the file. Keep other logic out of it."""
     try:
         yield
     except _HDF5_FAULTS as error:
@@ -144,7 +144,7 @@ class Store:
     def __init__(self, path: Path, steps: Sequence[Callable[[Columns], None]]) -> None:
         self.path = path
         self._steps = steps
-        self._turn = threading.RLock()
+        self._lock = threading.RLock()
 
     def create(self) -> None:
         with as_file_error(self.path):
@@ -154,22 +154,17 @@ class Store:
 
     def recover(self) -> None:
         """Undo on the disk what a crash left half done, so that plain h5py can read it too."""
-        with self._turn, as_file_error(self.path):
+        with self._lock, as_file_error(self.path):
             journal.recover(self.path)
 
     def is_old(self) -> bool:
-        with (
-            self._turn,
-            as_file_error(self.path),
-            journal.reading(self.path) as overlay,
-            self._opened(overlay, "r") as (_, version),
-        ):
+        with self._committed() as overlay, self._opened(overlay, "r") as (_, version):
             return version < latest_version(self._steps)
 
     @contextmanager
     def reading(self) -> Iterator[Columns]:
         """An old file is upgraded in memory, and stays as it is on the disk."""
-        with self._turn, as_file_error(self.path), journal.reading(self.path) as overlay:
+        with self._committed() as overlay:
             with self._opened(overlay, "r") as (file, version):
                 if version == latest_version(self._steps):
                     yield Columns(self.path, file)
@@ -180,24 +175,25 @@ class Store:
     @contextmanager
     def reading_pictures(self) -> Iterator[Columns]:
         """For thumbnails and patterns alone, which every format keeps in the same place."""
-        with (
-            self._turn,
-            as_file_error(self.path),
-            journal.reading(self.path) as overlay,
-            self._opened(overlay, "r") as (file, _),
-        ):
+        with self._committed() as overlay, self._opened(overlay, "r") as (file, _):
             yield Columns(self.path, file)
 
     @contextmanager
     def writing(self) -> Iterator[Columns]:
         """When the block ends, all of its changes are on the disk. If it raises, none is."""
         with (
-            self._turn,
+            self._lock,
             as_file_error(self.path),
             journal.writing(self.path) as overlay,
             self._upgraded(overlay) as columns,
         ):
             yield columns
+
+    @contextmanager
+    def _committed(self) -> Iterator[journal.PageOverlay]:
+        """The file as its last finished transaction left it, to be read."""
+        with self._lock, as_file_error(self.path), journal.reading(self.path) as overlay:
+            yield overlay
 
     @contextmanager
     def _upgraded(self, overlay: journal.PageOverlay) -> Iterator[Columns]:

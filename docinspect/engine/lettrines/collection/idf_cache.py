@@ -1,6 +1,6 @@
 """A collection's IDF and inverted index, worked out when first wanted and kept while they hold.
 
-A collection of one segment is small enough to weigh again after every change. A larger one keeps
+A collection of one segment is small enough to count again after every change. A larger one keeps
 its IDF until many lettrines have changed, so that only their segments need rebuilding.
 """
 
@@ -24,7 +24,9 @@ from docinspect.engine.lettrines.zipf.tfidf import inverse_frequencies
 from docinspect.engine.workers import Job
 
 _TOLERATED_CHANGE = 0.1
-"""Of a large collection's lettrines. Less keeps its IDF truer, and rebuilds the index oftener."""
+"""The share of a large collection that may change before its IDF is counted again.
+
+Less keeps the IDF more exact, and rebuilds the index more often."""
 _IDF_FILE = "idf"
 
 
@@ -137,7 +139,7 @@ def _contents(catalogue: Catalogue) -> np.ndarray:
     """
     sources = catalogue.sources
     records = sources.records
-    weighed = sources.present & (records["levels"] == catalogue.settings.levels.encode())
+    weighed = sources.present & ~catalogue.has_other_levels
     hashes = records["hash"].astype("S8").view(np.int64)
     return np.column_stack([records["patterns"], hashes]) * weighed[:, None]
 

@@ -6,6 +6,7 @@ beside the file; whoever finds a journal later puts them back.
 """
 
 import io
+import math
 import os
 import struct
 import zlib
@@ -57,7 +58,7 @@ def writing(path: Path) -> Iterator["PageOverlay"]:
             draft.flush_to_disk()
             journal.unlink()
         except BaseException:
-            with suppress(OSError):  # the journal then stays, for the next to come
+            with suppress(OSError):  # the journal then stays, and the next writer rolls back
                 _roll_back(path, file)
             raise
         sync_folder(path.parent)
@@ -73,7 +74,8 @@ class PageOverlay(io.RawIOBase):
         self.pages: dict[int, bytearray] = {}
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        self._position = offset + (0, self._position, self.size)[whence]
+        origins = {os.SEEK_SET: 0, os.SEEK_CUR: self._position, os.SEEK_END: self.size}
+        self._position = origins[whence] + offset
         return self._position
 
     def truncate(self, size: int | None = None) -> int:
@@ -131,7 +133,7 @@ class PageOverlay(io.RawIOBase):
     def _spans(self, length: int) -> Iterator[tuple[int, slice, slice]]:
         """Each page that the next bytes touch, their place in it, and its place among them."""
         start, stop = self._position, self._position + length
-        for page in range(start // PAGE, -(-stop // PAGE)):
+        for page in range(start // PAGE, math.ceil(stop / PAGE)):
             base = page * PAGE
             low, high = max(start, base), min(stop, base + PAGE)
             yield page, slice(low - base, high - base), slice(low - start, high - start)

@@ -23,7 +23,8 @@ def remembered[Function: Callable[..., Any]](size: int = 1) -> Callable[[Functio
             key = tuple(each if isinstance(each, str) else id(each) for each in arguments)
             with lock:
                 # The arguments are kept too, so that no other object takes their ids.
-                kept[key] = entry = kept.pop(key, None) or (arguments, function(*arguments))
+                entry = kept.pop(key, None) or (arguments, function(*arguments))
+                kept[key] = entry  # as the newest
                 if len(kept) > size:
                     del kept[next(iter(kept))]
             return entry[1]

@@ -168,7 +168,9 @@ def _wear(rank: int, note: str, marks: list[Any]) -> Wear:
 
 
 def _latest(columns: Columns, name: str) -> Any:
-    return json.loads((columns.texts(name) or ["null"])[-1])
+    """The last entry of a log, or None."""
+    log = columns.texts(name)
+    return json.loads(log[-1]) if log else None
 
 
 def _folders(columns: Columns, home: Path, tables: Sequence[Pages]) -> tuple[Folder, ...]:

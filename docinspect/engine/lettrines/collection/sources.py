@@ -13,7 +13,7 @@ import numpy as np
 
 from docinspect.engine.errors import printable
 from docinspect.engine.io.page_ref import PageRef
-from docinspect.engine.lettrines.collection.column import Column, distinct_pairs
+from docinspect.engine.lettrines.collection.column import Column, pair_keys
 from docinspect.engine.lettrines.features.extract import WHOLE, RelativeBox
 
 _PAGE_FIELDS: list[tuple[str, str] | tuple[str, str, int]] = [
@@ -94,13 +94,13 @@ class Locations:
             for each in self.folders
         ]
         within = Column.of([path[: path.rfind("/") + 1] for path in self.paths])
-        folders, codes, _ = distinct_pairs(self.folder_numbers + 1, within.codes + 1)
+        keys = pair_keys(self.folder_numbers, within.codes)
+        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
         distinct = Column.of(
-            printable(f"{roots[folder - 1]}/{within.texts[code - 1]}"[:-1])
-            for folder, code in zip(folders.tolist(), codes.tolist(), strict=True)
+            printable(f"{roots[self.folder_numbers[row]]}/{within[row]}".removesuffix("/"))
+            for row in firsts.tolist()
         )
-        keys = (self.folder_numbers.astype(np.int64) + 1) << 32 | (within.codes + 1)
-        return Column(distinct.codes[np.searchsorted(folders << 32 | codes, keys)], distinct.texts)
+        return Column(distinct.codes[places], distinct.texts)
 
     @cached_property
     def names(self) -> Column:
@@ -137,7 +137,7 @@ class Pages:
         return PageRef(self.path(row), int(self.records["page"][row]))
 
     def pixel_count(self, row: int) -> int:
-        """Of its whole page."""
+        """The size of the whole page that a row is on."""
         return math.prod(self.records["size"][row].tolist())
 
     def rows_on(self, page: PageRef) -> list[int]:

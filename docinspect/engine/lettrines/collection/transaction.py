@@ -17,7 +17,7 @@ from docinspect.engine.lettrines.collection.analysis import (
     with_rows,
 )
 from docinspect.engine.lettrines.collection.catalogue import MATCH, Catalogue, Settings
-from docinspect.engine.lettrines.collection.column import NO_LABELS, Column, Rows
+from docinspect.engine.lettrines.collection.column import NO_LABELS, Column, Rows, pair_keys
 from docinspect.engine.lettrines.collection.hdf5 import Columns
 from docinspect.engine.lettrines.collection.schema import folder_entry
 from docinspect.engine.lettrines.collection.sources import Folder, Locations, Pages
@@ -25,7 +25,7 @@ from docinspect.engine.lettrines.zipf.patterns import Patterns
 
 
 class Transaction:
-    """One transaction: each method writes to the store and makes the next catalogue alike."""
+    """Each method writes to the store, and makes the same change to `catalogue`."""
 
     def __init__(self, columns: Columns, home: Path, catalogue: Catalogue) -> None:
         self._columns = columns
@@ -55,12 +55,14 @@ class Transaction:
 
     def add_thumbnails(self, thumbnails: Sequence[bytes]) -> np.ndarray:
         """Store JPEG files, and return the value of `thumbnail` for each."""
-        return self._heap("thumbnails", [np.frombuffer(each, np.uint8) for each in thumbnails])
+        return self._append_pieces(
+            "thumbnails", [np.frombuffer(each, np.uint8) for each in thumbnails]
+        )
 
     def add_patterns(self, patterns: Sequence[Patterns]) -> np.ndarray:
         """Store pattern counts, and return the value of `patterns` for each."""
-        self._heap("patterns/counts", [each.counts for each in patterns], compress=True)
-        return self._heap("patterns/ids", [each.ids for each in patterns], compress=True)
+        self._append_pieces("patterns/counts", [each.counts for each in patterns], compress=True)
+        return self._append_pieces("patterns/ids", [each.ids for each in patterns], compress=True)
 
     def set_analyses(self, rows: Rows, analyses: Sequence[Analysis], **values: Any) -> None:
         """Store what the current models computed from some pictures, and `set_records`."""
@@ -102,7 +104,7 @@ class Transaction:
         if name not in labels:
             self._columns.append_texts(f"{group}/names", [name])
             self._columns.append_texts(f"{group}/texts/{len(labels)}", old.texts)
-        number = [*labels, name].index(name)
+        number = list(labels).index(name) if name in labels else len(labels)
         texts, code_of = old.texts, old.code_of
         if new := [text for text in dict.fromkeys(text_of.values()) if text not in code_of]:
             self._columns.append_texts(f"{group}/texts/{number}", new)
@@ -131,7 +133,7 @@ class Transaction:
     def set_matches(self, found: np.ndarray) -> None:
         """Record comparisons, each in place of any earlier one of its pair."""
         old = self.catalogue.matches
-        old_keys, keys = _pair_keys(old), _pair_keys(found)
+        old_keys, keys = (pair_keys(each["first"], each["second"]) for each in (old, found))
         earlier = np.flatnonzero(np.isin(old_keys, keys))
         place_of = dict(zip(old_keys[earlier].tolist(), earlier.tolist(), strict=True))
         places = np.array([place_of.get(key, -1) for key in keys.tolist()], int)
@@ -165,7 +167,8 @@ class Transaction:
             values = values | {"path": [starts[text] for text in texts]}
         for name, value in values.items():
             records[name][rows] = value
-        for name in (records.dtype.names or ()) if more else values:
+        every_field = records.dtype.names or ()
+        for name in every_field if more else values:  # a new row must be in every column
             self._columns.put(f"{group}/{name}", rows, records[name][rows])
         if texts is not None:
             paths = [*table.paths, *[""] * more]
@@ -174,7 +177,7 @@ class Transaction:
             locations = Locations(table.folders, records["folder"].copy(), paths)
         return replace(table, locations=locations, records=records)
 
-    def _heap(
+    def _append_pieces(
         self, name: str, pieces: Sequence[np.ndarray], *, compress: bool = False
     ) -> np.ndarray:
         """Append pieces of any length, and return each one's start and stop."""
@@ -188,7 +191,3 @@ def _grown(records: np.ndarray, length: int) -> np.ndarray:
     grown = np.zeros(length, records.dtype)
     grown.view(np.uint8)[: records.nbytes] = records.view(np.uint8)
     return grown
-
-
-def _pair_keys(matches: np.ndarray) -> np.ndarray:
-    return matches["first"].astype(np.int64) << 32 | matches["second"]

@@ -29,6 +29,7 @@ MOST_IMAGES = 2_000
 CUTS = tuple(step / 20 for step in range(1, 20))
 """The values of t that are tried."""
 VOTERS = 5
+"""The k of the confusion matrix, and of the search for the best t."""
 
 
 @dataclass(frozen=True)
@@ -84,11 +85,11 @@ def evaluate(
         )
 
     # A ranking that verifies is slow, so only the images that have a twin to find ask it.
-    twins = same(blocks).sum(axis=1) > 1
+    everyone, twins = np.ones(len(rows), bool), same(blocks).sum(axis=1) > 1
     verifying = next((name for name in by if RANKINGS[name].verifies), None)
     return Evaluation(
         dict(zip(styles, np.bincount(classes).tolist(), strict=True)),
-        {name: figures(score_matrix(name, among[rows])) for name in by if name != verifying},
+        {name: figures(score_matrix(name, everyone)) for name in by if name != verifying},
         retrieval(score_matrix(verifying, twins), blocks) if verifying and twins.any() else None,
     )
 

@@ -5,14 +5,14 @@ import numpy as np
 TRAINING_IMAGES = 10
 NEIGHBOURS = (1, 3, 5)
 
-_DRAWS = 20  # one draw is mostly luck; more steady the rates little further
+_DRAWS = 20  # one draw is mostly luck; more than this hardly changes the rates
 
 
 def vote(scores: np.ndarray, classes: np.ndarray, k: int) -> np.ndarray:
     """Each query's class, by the vote of its k nearest known images, weighted by their scores.
 
     `scores` has a row for each query and a column for each known image, whose class is in
-    `classes`. A score of -inf bars a vote, and a query with no voter gets -1.
+    `classes`. An image whose score is -inf does not vote, and a query with no voter gets -1.
     """
     nearest = np.argsort(-scores, axis=1, kind="stable")[:, :k]
     nearness = np.take_along_axis(scores, nearest, axis=1)

@@ -12,7 +12,7 @@ from docinspect.engine.i18n import tr
 from docinspect.engine.io.iiif.book import fetched_book
 from docinspect.engine.io.outputs import check_target
 from docinspect.engine.io.page_ref import PageRef
-from docinspect.engine.io.tables import Cell, Row, Table, folded, read_table, write_table
+from docinspect.engine.io.tables import Cell, NoHeader, Row, Table, folded, read_table, write_table
 from docinspect.engine.lettrines.collection.catalogue import (
     COMPUTED_COLUMNS,
     QUERY_COLUMNS,
@@ -147,9 +147,8 @@ def _read(path: Path) -> Table:
     except FileError as problem:
         try:
             bibliography = read_table(path, ["book"], _BOOK_COLUMNS)
-        except FileError as other:
-            # Only the error about a missing header names the column.
-            raise (problem if "“book”" in other.cause else other) from None
+        except NoHeader:
+            raise problem from None
         if {"file", "letter", "style"}.intersection(bibliography.columns):
             raise  # it is about lettrines, whatever else is wrong with it
         return bibliography

@@ -70,7 +70,7 @@ def merging(collection: Collection, other: str | Path, job: Job | None = None) -
     """
     job = job or Job()
     collection.check_writable()
-    with collection.indexing.taken(job), Collection(other, write=False, job=job) as theirs:
+    with collection.indexing.held(job), Collection(other, write=False, job=job) as theirs:
         collection.update_models(job)
         counterparts = list(find_counterparts(collection, theirs, job))
         matched = {

@@ -1,12 +1,12 @@
 """The book and the folio that a page's file gives it."""
 
-import itertools
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from docinspect.engine.io import images
+from docinspect.engine.io.files import numbered_names
 from docinspect.engine.io.iiif.book import FetchedBook, fetched_book
 from docinspect.engine.io.page_ref import PageRef
 from docinspect.engine.io.tables import folded
@@ -57,8 +57,7 @@ class BookNames:
         if not is_file and folded(volume.name) in _FOLDERS_WITHIN_A_BOOK:
             volume = volume.parent
         name = tidy((fetched and fetched.title) or (volume.stem if is_file else volume.name))
-        numbered = (f"{name} ({number})" for number in itertools.count(2))
-        name = next(each for each in itertools.chain([name], numbered) if each not in self._taken)
+        name = next(each for each in numbered_names(name) if each not in self._taken)
         self._taken.add(name)
         if fetched:
             details = {**_details_of(fetched), **change.catalogue.books.get(name, {})}

@@ -115,7 +115,7 @@ def _run(
     collection.check_writable()
     named = list(dict.fromkeys(path.resolve() for path in paths))
     roots = [Folder(path, True) for path in named if is_folder(path)]
-    with collection.indexing.taken(job):
+    with collection.indexing.held(job):
         collection.update_models(job)
         catalogue = collection.catalogue
         scan = scan_files(catalogue, named, job)

@@ -23,7 +23,6 @@ _LAYOUT_FOLDER = re.compile(r"alto|page|xml|ocr|htr|layout|seg|text|\bgt\b", re.
 _SAME_SHAPE = 0.05  # by which the proportions of a layout and its image may differ
 _SAME_PICTURE = 0.98  # the correlation of two sizes of one scan; two pages of text stay below it
 _COMPARED_SIDE = 32  # pixels
-_SIDEWAYS = (5, 6, 7, 8)  # EXIF orientations
 
 
 @dataclass
@@ -195,7 +194,7 @@ def _orientation(
 ) -> int:
     """How to turn the zones. Some programs draw them before an image's tag turns it, some after."""
     stored = header.size
-    shown = stored[::-1] if header.orientation in _SIDEWAYS else stored
+    shown = stored[::-1] if header.orientation in images.SIDEWAYS else stored
     fitting = {
         orientation
         for orientation, (width, height) in ((1, shown), (header.orientation, stored))
@@ -212,7 +211,7 @@ def _orientation(
 
 def _upright(box: RelativeBox, orientation: int) -> RelativeBox:
     """Turn a box as its image is turned, by following where the image's first corner goes."""
-    if orientation in _SIDEWAYS:
+    if orientation in images.SIDEWAYS:
         box = RelativeBox(box.top, box.left, box.bottom, box.right)
     corner = images.upright(np.array([[1, 0], [0, 0]], np.uint8), orientation)
     if corner[:, 1].any():

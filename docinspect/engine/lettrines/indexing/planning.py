@@ -94,7 +94,7 @@ class Planner:
         self.counted: dict[KnownFile, int] = {}
         """Files of format 1, which did not record how many pages they have."""
         sources = catalogue.sources
-        is_wanted = sources.records["levels"] != catalogue.settings.levels.encode()
+        is_wanted = catalogue.has_other_levels
         is_wanted[list(options.whole_pages)] = True
         self._is_wanted = is_wanted.tolist()
         self._is_cut = sources.is_cut.tolist()

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from docinspect.engine.errors import FileError
-from docinspect.engine.i18n import tr
+from docinspect.engine.errors import being_written
 from docinspect.engine.io.identity import read_identified
 from docinspect.engine.io.images import Picture, Pixels
 from docinspect.engine.io.page_ref import PageRef
@@ -80,8 +79,7 @@ def read_page(
     recognised, page_row, boxes = None, None, {}
     if task.known:
         if task.known.file.hash != fields["hash"]:
-            cause = tr("the file is still being written")
-            raise FileError(task.page.path, cause, tr("Try again in a moment."))
+            raise being_written(task.page.path)
         page_row, boxes = task.known.page_row, {row: sources.box(row) for row in task.known.rows}
     elif recognised := recogniser.recognise(picture, fields["hash"], task.earlier):
         boxes = recognised.boxes

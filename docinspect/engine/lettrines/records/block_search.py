@@ -37,7 +37,7 @@ def update_blocks(
     Work is saved as it goes. Its time grows with the new lettrines times the collection's size.
     """
     job = job or Job()
-    with collection.comparing.taken(job):
+    with collection.comparing.held(job):
         if blocks_are_current(collection.catalogue):
             return
         collection.check_writable()

@@ -37,7 +37,7 @@ def alphabets_are_current(catalogue: Catalogue) -> bool:
 def update_alphabets(collection: Collection, job: Job | None = None) -> None:
     """Propose alphabets for the lettrines that are new. Named alphabets stay as they are."""
     job = job or Job()
-    with collection.comparing.taken(job):
+    with collection.comparing.held(job):
         if alphabets_are_current(collection.catalogue):
             return
         collection.check_writable()

@@ -18,8 +18,9 @@ from docinspect.engine.lettrines.styles.classifier import learn_styles
 FEWEST_EXAMPLES = 3
 """How many lettrines must have a style of the user's own before it is suggested for others."""
 
-_STAND_INS = 10
-_SURE = 0.7
+# Of each style that the user has not taught, so many of the model's surest finds serve as examples.
+# More of them, or less sure ones, would outweigh the user's own few labels.
+_MOST_STAND_INS, _LEAST_PROBABILITY = 10, 0.7
 _FROM_SAME_BLOCK = 0.99  # the confidence in a label that another impression of the block has
 _LETTERS_BY_CODE = ("", *map(chr, range(1, ord("Z") + 1)))
 _TITLES = {
@@ -118,17 +119,20 @@ def _guess_styles(sources: Sources, vectors: Vectors, labels: Column) -> tuple[C
     if taught - set(STYLES):
         rows = np.flatnonzero(labels.among(taught, len(sources)) & sources.present).tolist()
         names = list(labels.at(rows))
-        if len(taught) == 1 or taught & set(STYLES):
-            # The user is adding to our styles: our surest finds serve as examples of those.
+        adds_to_our_styles = len(taught) == 1 or taught & set(STYLES)
+        if adds_to_our_styles:
             is_unlabelled = labels.padded(len(sources)) == 0
             for style in sorted(set(STYLES) - taught):
-                sureness = probabilities[:, STYLES.index(style)] * is_unlabelled
-                surest = [
-                    row for row in np.argsort(-sureness)[:_STAND_INS] if sureness[row] > _SURE
-                ]
+                surest = _stand_ins(probabilities[:, STYLES.index(style)] * is_unlabelled)
                 rows += surest
                 names += [style] * len(surest)
         if len(set(names)) > 1:
             learned, confidences = learn_styles(vectors["style"], vectors["look"], rows, names)
             return Column.of(map(str, learned)), confidences
     return Column(probabilities.argmax(axis=1) + 1, ("", *STYLES)), probabilities.max(axis=1)
+
+
+def _stand_ins(probabilities: np.ndarray) -> list[int]:
+    """The rows that most surely have a style, given each row's probability of it."""
+    likeliest = np.argsort(-probabilities)[:_MOST_STAND_INS]
+    return likeliest[probabilities[likeliest] > _LEAST_PROBABILITY].tolist()

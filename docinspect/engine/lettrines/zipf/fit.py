@@ -64,9 +64,9 @@ def _breakpoints(x: np.ndarray, y: np.ndarray) -> tuple[int, int]:
     for at, first in enumerate(firsts.tolist()):
         if heads[at] >= least:  # a longer head only fits worse
             break
-        hopeful = at + np.flatnonzero(tails[at:] < least - heads[at])
-        if hopeful.size:
-            totals = heads[at] + error(firsts[[at]], seconds[hopeful]) + tails[hopeful]
+        promising = at + np.flatnonzero(tails[at:] < least - heads[at])
+        if promising.size:
+            totals = heads[at] + error(firsts[[at]], seconds[promising]) + tails[promising]
             if totals.min() < least:
-                least, best = totals.min(), (first, int(seconds[hopeful[totals.argmin()]]))
+                least, best = totals.min(), (first, int(seconds[promising[totals.argmin()]]))
     return best

@@ -102,7 +102,7 @@ class BatchDocument(Document[Batch, Request, BatchViewState]):
         self.watch.close()
         super().close()
 
-    def viewer(self, batch: Batch) -> Callable[[Job], BatchViewState]:
+    def view_builder(self, batch: Batch) -> Callable[[Job], BatchViewState]:
         return partial(build_view_state, batch, self.request, self.view)
 
     def clear_filters(self) -> None:

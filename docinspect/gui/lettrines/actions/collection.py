@@ -121,7 +121,7 @@ class CollectionActions:
 
     def fetch(self, address: str) -> None:
         """Download a book beside the user's collections, and index its pages as they arrive."""
-        runner, parent = self._tab.runner, user_dirs.new_document("", "").parent
+        runner, parent = self._tab.runner, user_dirs.documents_folder()
 
         def download(job: Job) -> FetchReport:
             return fetch_book(

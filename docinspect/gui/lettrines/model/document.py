@@ -63,7 +63,7 @@ class CollectionDocument(Document[Collection, Request, CollectionViewState]):
         self.select(Selection())
         self.change_request()
 
-    def viewer(self, collection: Collection) -> Callable[[Job], CollectionViewState]:
+    def view_builder(self, collection: Collection) -> Callable[[Job], CollectionViewState]:
         return partial(build_view_state, collection, self.request, self.view)
 
     def refresh_from_job(self) -> None:
