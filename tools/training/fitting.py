@@ -12,7 +12,6 @@ DEVICE = torch.device("cuda" if torch.cuda.device_count() else "cpu")
 
 type Batch = tuple[np.ndarray | torch.Tensor, np.ndarray | torch.Tensor]
 
-_LEARNING_RATE = 4e-3
 _WEIGHT_DECAY = 0.05
 _MOMENTUM = 0.95
 _NEWTON_SCHULZ = 3.4445, -4.7750, 2.0315
@@ -86,6 +85,7 @@ def fit(
     losses_of: Callable[[torch.Tensor, torch.Tensor], torch.Tensor],
     steps: int,
     *,
+    rate: float = 4e-3,
     warm_up: int = 60,
     hidden_over: int = 1500,
     seconds: float = math.inf,
@@ -98,8 +98,8 @@ def fit(
     hidden = {each: _as_matrix(each) for each in network.parameters() if each.numel() > hidden_over}
     rest = [each for each in network.parameters() if each not in hidden]
     optimisers = (
-        _Muon(hidden.values(), {"lr": _LEARNING_RATE}),
-        torch.optim.AdamW(rest, _LEARNING_RATE, weight_decay=0),
+        _Muon(hidden.values(), {"lr": rate}),
+        torch.optim.AdamW(rest, rate, weight_decay=0),
     )
 
     def backward() -> torch.Tensor:

@@ -1,1 +1,1 @@
-"""How the models behind a capture's verdict are made."""
+"""Drawing pages, the things that happen to them, and photos of them, to train and test on."""

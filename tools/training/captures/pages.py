@@ -70,7 +70,7 @@ def random_style(rng: np.random.Generator, size: float, *, any_script: bool = Tr
     odds = {typefaces.BOOK_FACES: 7, typefaces.TILL_FACES: 2, typefaces.OTHER_SCRIPTS: any_script}
     faces = pick(rng, odds)
     if faces is typefaces.TILL_FACES:
-        return _till_style(rng, size)
+        return till_style(rng, size)
     return Style(
         faces[rng.integers(len(faces))],
         size,
@@ -117,19 +117,29 @@ def random_page(
     any_script: bool = True,
     type_size: float | None = None,
     layouts: dict[str, float] | None = None,
+    ink: float | None = None,
 ) -> Page:
-    """A page whose longer side is `longest` pixels. `layouts` gives the odds of each kind."""
+    """A page whose longer side is `longest` pixels.
+
+    `layouts` gives the odds of each kind, and `ink` is the ink's share of the paper's brightness.
+    """
     layout = _LAYOUTS[pick(rng, layouts or PRINTED)]
     aspect = rng.uniform(0.3, 0.8) if layout is _receipt else rng.uniform(0.62, 0.8)
     size = round(aspect * longest), longest
     if layout is not _receipt and rng.random() < 0.1:
         size = size[::-1]
     paper = int(rng.integers(205, 256))
-    ink = int(paper * pick(rng, {rng.uniform(0, 0.35): 6, rng.uniform(0.35, 0.88): 1}))
-    page = blank_page(size, paper, ink)
+    if ink is None:
+        ink = pick(rng, {rng.uniform(0, 0.35): 6, rng.uniform(0.35, 0.88): 1})
+    page = blank_page(size, paper, int(paper * ink))
     usual = longest / (rng.uniform(28, 70) if layout is _receipt else log_uniform(rng, 35, 125))
     layout(rng, page, random_style(rng, type_size or usual, any_script=any_script))
     return page
+
+
+def negative(page: Page) -> Page:
+    """Light text on a dark ground, as on a slide or a screen."""
+    return replace(page, pixels=~page.pixels, paper=255 - page.paper, ink=255 - page.ink)
 
 
 def wear(rng: np.random.Generator, page: Page, size: float) -> None:
@@ -176,7 +186,7 @@ def _set_line(
     return phrases
 
 
-def _till_style(rng: np.random.Generator, size: float) -> Style:
+def till_style(rng: np.random.Generator, size: float) -> Style:
     face = typefaces.TILL_FACES[rng.integers(len(typefaces.TILL_FACES))]
     words = pick(rng, {"prose": 1, "capitals": 1, "items": 1})
     return Style(face, size, words, rng.uniform(1.1, 1.7), rng.uniform(0.65, 1.1), 0.25, 0.3)
@@ -205,7 +215,7 @@ def _article(rng: np.random.Generator, page: Page, style: Style) -> None:
 
 def _receipt(rng: np.random.Generator, page: Page, style: Style) -> None:
     height, width = page.pixels.shape
-    style = _till_style(rng, style.size)
+    style = till_style(rng, style.size)
     left, y = int(width * rng.uniform(0.03, 0.12)), int(height * rng.uniform(0.02, 0.15))
     while (room := int(0.95 * height) - y) > 2 * style.size:
         tall = min(room, int(style.size * rng.uniform(1.5, 9)))

@@ -1,160 +1,113 @@
-"""Whole photos of pages on desks, with exact maps of their text, glare and shadow."""
+"""A sheet on a desk, bent and partly covered, with exact maps of what lies where."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.random import Generator
 
-from docinspect.engine.captures.legibility.text_map import CELL, MAPS
-from docinspect.engine.io.images import Grey
-from docinspect.samples.camera import (
-    GAMMA,
-    Shot,
-    corners_in_view,
-    lay,
-    perspective,
-    photograph,
-)
-from tools.training.captures import shots
-from tools.training.captures.pages import Page, random_page
-from tools.training.pictures import (
-    Size,
-    clouds,
-    log_uniform,
-    pick,
-    random_picture,
-    texture,
-    to_bytes,
-)
+from docinspect.engine.io.images import Pixels
+from docinspect.samples.camera import GAMMA, Shot, perspective
+from tools.training.captures.objects import place_object
+from tools.training.captures.relief import Relief
+from tools.training.captures.sheets import Sheet, random_colour
+from tools.training.pictures import Size, clouds, pick, random_picture, texture, to_bytes
 
-VIEW = 448, 448
+STEP = 4  # pixels of the scene from one point of its maps to the next
 
-_HIDDEN_BELOW = 0.45  # of its contrast, under glare
+_HIDDEN_BELOW = 0.45  # the share of its contrast that print keeps under glare
 
 
-@dataclass(frozen=True)
+@dataclass
 class Scene:
-    pixels: Grey
-    sizes: np.ndarray
-    """The size of the type at each pixel of a word; 0 where there is no text."""
+    sheet: Sheet
+    pixels: Pixels
+    """RGB. Its sides are multiples of `STEP`."""
+    origins: np.ndarray
+    """For every `STEP`th pixel, the (x, y) of the sheet that is seen there."""
+    scale: float
+    """Pixels of the scene to one of the sheet."""
+    objects: np.ndarray
+    """For every `STEP`th pixel, from 0 to 1: whether something lies there."""
 
     @property
-    def usual_size(self) -> float:
-        sizes = self.sizes[::3, ::3]
-        return float(np.quantile(sizes[sizes > 0], 0.4)) if sizes.any() else 8
+    def type_size(self) -> float:
+        return self.sheet.type_size * self.scale
+
+    def seen(self, on_sheet: np.ndarray) -> np.ndarray:
+        """Carry a map of the sheet over to every `STEP`th pixel of the scene."""
+        return cv2.remap(on_sheet.astype(np.float32), self.origins, None, cv2.INTER_NEAREST)
+
+    def words(self) -> np.ndarray:
+        """From 0 to 1, where words lie, be they visible or not."""
+        window = (max(1, round(STEP / self.scale)),) * 2
+        return self.seen(cv2.blur((self.sheet.page.sizes > 0).astype(np.float32), window))
 
 
-@dataclass(frozen=True)
-class View:
-    """A photo as reduced for the text finder, and the `text_map.MAPS` that it should draw."""
+def staged(sheet: Sheet, desk: Pixels, corners: np.ndarray, relief: Relief) -> Scene:
+    """Lay a sheet on an RGB desk, with its corners at about these places."""
+    frame = desk.shape[1], desk.shape[0]
+    y, x = np.indices((frame[1] // STEP, frame[0] // STEP), np.float32) * STEP + (STEP - 1) / 2
+    to_sheet = np.linalg.inv(perspective(sheet.size, corners))
+    origins = cv2.perspectiveTransform(np.dstack([x, y]), to_sheet)
+    on_grid = origins * np.float32(len(relief.shift) / sheet.size[1])
+    shift = cv2.remap(relief.shift, on_grid, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    origins += shift * max(sheet.size)
+    scale = math.sqrt(cv2.contourArea(corners) / math.prod(sheet.size))
+    shading = cv2.resize(cv2.convertScaleAbs(relief.shading, alpha=200), sheet.size)
+    shaded = cv2.multiply(sheet.pixels, cv2.merge([shading] * 3), scale=1 / 200)
+    if scale < 0.8:  # remapping alone would alias
+        shaded = cv2.GaussianBlur(shaded, (0, 0), 0.35 / scale)
+    everywhere = cv2.resize(origins, frame)
+    pixels = cv2.remap(shaded, everywhere, None, cv2.INTER_LINEAR, desk, cv2.BORDER_TRANSPARENT)
+    return Scene(sheet, pixels, origins, scale, np.zeros(x.shape, np.float32))
 
-    photo: Grey
-    maps: np.ndarray
+
+def random_desk(rng: Generator, size: Size) -> Pixels:
+    half = size[0] // 2, size[1] // 2
+    grey = (texture if rng.random() < 0.65 else random_picture)(rng, half)
+    hue = np.array(pick(rng, {(200, 140, 90): 2, (1, 1, 1): 2, random_colour(rng, 200): 2}))
+    return cv2.resize(
+        cv2.merge([cv2.convertScaleAbs(grey, alpha=a) for a in hue / hue.max()]), size
+    )
 
 
-def staged(page: Page, desk: Grey, corners: np.ndarray) -> Scene:
-    matrix = perspective(page.pixels.shape[::-1], corners)
-    sizes = cv2.warpPerspective(page.sizes, matrix, desk.shape[::-1], flags=cv2.INTER_NEAREST)
-    scale = math.sqrt(cv2.contourArea(corners) / page.pixels.size)
-    return Scene(lay(page.pixels, desk, corners), sizes * scale)
+def cover(rng: Generator, scene: Scene, *, on_text: bool) -> None:
+    """Put a finger or an object on the text, or else near the edge of the sheet."""
+    on_sheet = scene.seen(np.ones(scene.sheet.damaged.shape)).astype(np.uint8)
+    inner = cv2.erode(on_sheet, np.ones((5, 5), np.uint8), borderValue=0)
+    words = scene.words() > 0.5
+    places = np.argwhere(words if on_text and words.any() else on_sheet > inner)
+    target = rng.choice(places)[::-1] * float(STEP)
+    mask = place_object(rng, scene.pixels, target, max(scene.sheet.size) * scene.scale)
+    scene.objects = np.maximum(scene.objects, mask[STEP // 2 :: STEP, STEP // 2 :: STEP])
 
 
-def hidden_by_glare(scene: Scene, shot: Shot, page: Page) -> np.ndarray:
-    """By cell, from 0 to 1: how far glare washes out text, or the gaps between its lines."""
-    text = _by_cell(scene.sizes > 0)
+def tint(rng: Generator, scene: Scene, shot: Shot) -> None:
+    """Light a scene in colour: warm or cold, unevenly, and with shadows of another hue."""
+    grid = scene.objects.shape[::-1]
+    strength = pick(rng, {0.025: 6, 0.09: 2.5, 0.28: 1.5})
+    unevenness = clouds(rng, grid, max(grid) * rng.uniform(0.4, 1.2))[..., None]
+    gains = rng.normal(0, strength, 3) + rng.normal(0, strength / 2, 3) * unevenness
+    if shot.shadow:
+        warmth = rng.normal(0, 0.08) * np.array([1, 0, -1])
+        gains += shot.shadow.cover(grid)[..., None] * warmth
+    gains = to_bytes(255 * np.exp(gains - gains.max(axis=2, keepdims=True)))
+    everywhere = cv2.resize(gains, scene.pixels.shape[1::-1])
+    scene.pixels = cv2.multiply(scene.pixels, everywhere, scale=1 / 255)
+
+
+def hidden_by_glare(scene: Scene, shot: Shot) -> np.ndarray:
+    """From 0 to 1: how far glare washes out text, or the gaps between its lines."""
+    words, page = scene.words(), scene.sheet.page
     if not shot.glare:
-        return np.zeros_like(text)
-    veil = shot.glare.strength * shot.glare.cover(text.shape[::-1])
+        return np.zeros_like(words)
+    veil = shot.glare.strength * shot.glare.cover(words.shape[::-1])
     lit = shot.exposure * (1 - shot.falloff / 2) * (np.array([page.paper, page.ink]) / 255) ** GAMMA
     clear, veiled = (
         np.ptp(np.minimum(1, lit[:, None, None] + extra) ** (1 / GAMMA), axis=0)
         for extra in (0, veil)
     )
     washed = np.clip((_HIDDEN_BELOW - veiled / (clear + 1e-6)) * 5 + 0.5, 0, 1)
-    return washed * (cv2.blur(text, (3, 3)) > 0.12)
-
-
-def random_view(rng: np.random.Generator) -> View:
-    length = pick(rng, {log_uniform(rng, 330, 800): 14, rng.uniform(200, 330): 1})
-    page = random_page(rng, round(1.4 * length))
-    if rng.random() < 0.07:
-        page = replace(page, pixels=~page.pixels, paper=255 - page.paper, ink=255 - page.ink)
-    if rng.random() < 0.4:
-        _crumple(rng, page)
-    size = page.pixels.shape[::-1]
-    turn = 90 * rng.integers(4) + pick(rng, {0: 1, rng.normal(0, 4): 6, rng.uniform(-45, 45): 1})
-    corners = corners_in_view(
-        size,
-        VIEW,
-        fill=length / VIEW[0],
-        turn=turn,
-        tilt=tuple(rng.normal(0, pick(rng, {0: 1, 9: 4}), 2)),
-        centre=tuple(rng.uniform(0.38, 0.62, 2)),
-    )
-    desk = (texture if rng.random() < 0.5 else random_picture)(rng, VIEW)
-    scene = staged(page, desk, corners)
-    if rng.random() < 0.12:
-        scene = Scene(random_picture(rng, VIEW), np.zeros_like(scene.sizes))
-    shot = _random_shot(rng, scene.usual_size)
-    cover = _by_cell(scene.sizes > 0)
-    shadow = shot.shadow and max(0, shot.shadow.strength) * shot.shadow.cover(cover.shape[::-1])
-    maps = np.broadcast_arrays(
-        np.minimum(1, 2 * cover),
-        _by_cell(np.log(np.maximum(1, scene.sizes))) / np.maximum(cover, 1e-3),
-        math.sin(math.radians(turn)) ** 2,
-        hidden_by_glare(scene, shot, page),
-        0 if shadow is None else shadow,
-    )
-    return View(photograph(scene.pixels, shot, rng), np.array(maps, np.float16))
-
-
-def textless_view(photo: Grey) -> View:
-    return View(photo, np.zeros((len(MAPS), *_by_cell(photo).shape), np.float16))
-
-
-def _random_shot(rng: np.random.Generator, size: float) -> Shot:
-    """As a photo looks once reduced, which averages most of its noise away."""
-    shot = shots.scanner(rng) if rng.random() < 0.12 else shots.random_phone(rng)
-    shot = replace(
-        shots.blurred(rng, shot, min(size, 20), sharp=0.5),
-        exposure=pick(rng, {shot.exposure: 12, log_uniform(rng, 0.002, 0.2): 1}),
-        falloff=shot.falloff * rng.uniform(1, 1.6),
-        softness=pick(rng, {0: 2, 0.5: 1}),
-        noise=shot.noise * pick(rng, {0.3: 8, 1: 2, 3: 1}),
-        sharpening=shot.sharpening / 3,
-        quality=pick(rng, {None: 4, shot.quality: 1}),
-    )
-    if rng.random() < 0.08:
-        blur = min(size, 14) * log_uniform(rng, 0.4, 2.2)
-        disc = rng.random() < 0.6
-        shot = replace(shot, defocus=blur) if disc else replace(shot, softness=blur / 2)
-    shadow = shots.random_shadow(rng)
-    mild = replace(shadow, strength=rng.uniform(0.1, 0.55))
-    spotlight = replace(shots.random_glare(rng), strength=-rng.uniform(0.2, 1), softness=1.5)
-    glare = shots.random_glare(rng)
-    sheen = replace(glare, strength=log_uniform(rng, 0.05, 0.6) * shot.exposure)
-    return replace(
-        shot,
-        shadow=pick(rng, {None: 12, shadow: 4, mild: 2, spotlight: 2}),
-        glare=pick(rng, {None: 12, glare: 5, sheen: 3}),
-    )
-
-
-def _crumple(rng: np.random.Generator, page: Page) -> None:
-    size: Size = page.pixels.shape[1], page.pixels.shape[0]
-    longest = max(size)
-    bend = longest * rng.uniform(0, 0.008)
-    x = np.arange(size[0], dtype=np.float32) + bend * clouds(rng, size, longest / 2)
-    y = np.arange(size[1], dtype=np.float32)[:, None] + bend * clouds(rng, size, longest / 4)
-    folds = clouds(rng, size, longest * log_uniform(rng, 0.04, 0.5), pick(rng, {1: 1, 4: 1}))
-    slopes = np.tanh(folds * log_uniform(rng, 1, 30)) * np.exp(-np.abs(folds))
-    shading = 0.95 + log_uniform(rng, 0.01, 0.12) * slopes * clouds(rng, size, longest / 8)
-    bent = cv2.remap(page.pixels, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    page.pixels = to_bytes(bent * shading)
-    page.sizes = cv2.remap(page.sizes, x, y, cv2.INTER_NEAREST)
-
-
-def _by_cell(values: np.ndarray) -> np.ndarray:
-    scale = 1 / CELL
-    return cv2.resize(values.astype(np.float32), None, None, scale, scale, cv2.INTER_AREA)
+    return washed * (cv2.blur(words, (5, 5)) > 0.12)

@@ -1,6 +1,6 @@
 """A page as a sheet of paper, in colour, with what printers, scanners and use leave on it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 
 import cv2
@@ -38,15 +38,15 @@ def plain_sheet(page: Page) -> Sheet:
     return Sheet(page, pixels, damaged, overprint, float(type_size))
 
 
-def add_marks(rng: Generator, sheet: Sheet) -> None:
+def add_marks(rng: Generator, sheet: Sheet, leaving_out: Container[object] = ()) -> None:
     """Give a sheet each of the `MARKS`, by its own chance."""
     for mark, chance in MARKS.items():
-        if rng.random() < chance:
+        if mark not in leaving_out and rng.random() < chance:
             mark(rng, sheet)
 
 
 def damage(rng: Generator, sheet: Sheet) -> None:
-    """Blur, fade or rub out one part of the text, from a word to a paragraph."""
+    """Blur, fade, rub out or dissolve one part of the text, from a word to a paragraph."""
     words = cv2.findNonZero(sheet.page.sizes)
     if words is None:
         return
@@ -58,13 +58,21 @@ def damage(rng: Generator, sheet: Sheet) -> None:
         cv2.ellipse(area, (centre, sides, rng.normal(0, 15)), 1, -1)
     else:
         cv2.fillConvexPoly(area, cv2.boxPoints((centre, sides, 0)).astype(np.int32), 1)
+    kind = pick(rng, {"blurred": 3, "faded": 3, "rubbed": 3, "dissolved": 2})
+    if kind == "dissolved":
+        ragged = cv2.blur(area, (int(3 * size),) * 2) * (1 + 0.45 * clouds(rng, sheet.size, size))
+        area = (ragged > 0.4).astype(np.float32)
     area = cv2.blur(area, (int(size * log_uniform(rng, 0.1, 1.5)) + 1,) * 2)
     paper = cv2.dilate(sheet.pixels, np.ones((int(size) | 1,) * 2, np.uint8))
-    kind = pick(rng, {"blurred": 3, "faded": 3, "rubbed": 4})
     if kind == "blurred":
         spoilt = cv2.GaussianBlur(sheet.pixels, (0, 0), size * rng.uniform(0.17, 0.45))
     elif kind == "faded":
-        spoilt = cv2.addWeighted(sheet.pixels, kept := rng.uniform(0.04, 0.2), paper, 1 - kept, 0)
+        spoilt = cv2.addWeighted(sheet.pixels, kept := rng.uniform(0.07, 0.22), paper, 1 - kept, 0)
+    elif kind == "dissolved":  # grease takes thermal print away, and leaves a pale stain
+        stain = 1 - rng.uniform(0.03, 0.11) * np.array([1, 1.1, rng.uniform(1, 2.5), 0])
+        spoilt = cv2.multiply(cv2.dilate(paper, None, iterations=3), tuple(stain.tolist()))
+        is_left = clouds(rng, sheet.size, size / 4) > rng.uniform(0.8, 1.6)
+        spoilt[is_left] = spoilt[is_left] // 2 + sheet.pixels[is_left] // 2
     else:
         specks = clouds(rng, sheet.size, size * rng.uniform(0.15, 0.6), pick(rng, {1: 2, 0.3: 1}))
         kept = np.clip(1.5 * (specks - rng.uniform(0.2, 1)), rng.uniform(0, 0.1), 0.9)
@@ -138,7 +146,7 @@ def watermark(rng: Generator, sheet: Sheet) -> None:
     scale = sheet.size[0] * rng.uniform(0.5, 1.1) / word.shape[1]
     placing = cv2.getRotationMatrix2D(centre.tolist(), rng.uniform(15, 55), scale)
     placing[:, 2] += np.divide(sheet.size, 2) - centre
-    border = pick(rng, {cv2.BORDER_CONSTANT: 1, cv2.BORDER_WRAP: 1})
+    border = pick(rng, {cv2.BORDER_CONSTANT: 1, cv2.BORDER_WRAP: 1.5})
     cover = cv2.warpAffine(word, placing, sheet.size, borderMode=border) / np.float32(255)
     colour = pick(rng, {(70, 70, 70): 1, random_colour(rng, 140): 2})
     _overprint(sheet, cover * rng.uniform(0.15, 0.95), colour)
@@ -152,7 +160,7 @@ def streaks(rng: Generator, sheet: Sheet) -> None:
     _overprint(sheet, cover * np.float32(rng.uniform(0.4, 1) / 255), (10, 10, 10))
 
 
-def _dead_dots(rng: Generator, sheet: Sheet) -> None:
+def dead_dots(rng: Generator, sheet: Sheet) -> None:
     """A worn thermal head's pale lines down the page."""
     for x in rng.integers(sheet.size[0], size=rng.integers(2, 30)):
         strip = sheet.pixels[:, x : x + 1 + int(sheet.type_size * rng.uniform(0, 0.12))]
@@ -207,7 +215,7 @@ def highlighter(rng: Generator, sheet: Sheet) -> None:
     _overprint(sheet, cover.astype(np.float32), colour)
 
 
-def _colour_on_colour(rng: Generator, sheet: Sheet) -> None:
+def colour_on_colour(rng: Generator, sheet: Sheet) -> None:
     """Ink and paper that differ in hue, and little or not at all in brightness."""
     hues = np.array([[random_colour(rng, 150), random_colour(rng, 150)]], np.uint8)
     greys = to_grey(hues)[0].astype(float)
@@ -219,11 +227,11 @@ def _colour_on_colour(rng: Generator, sheet: Sheet) -> None:
 
 MARKS: dict[Callable[[Generator, Sheet], None], float] = {
     _coloured_print: 0.3,
-    _colour_on_colour: 0.015,
+    colour_on_colour: 0.03,
     show_through: 0.12,
-    _dead_dots: 0.04,
+    dead_dots: 0.04,
     squares: 0.05,
-    watermark: 0.05,
+    watermark: 0.08,
     stamp: 0.06,
     pen: 0.08,
     highlighter: 0.03,

@@ -54,13 +54,16 @@ BOOK_FACES = _faces(
     "NotoSerif-Regular, LiberationSans-Regular, LiberationSans-Bold, LiberationSans-Italic,"
     "NimbusSans-Regular, NimbusSans-Bold, FreeSans, LiberationSansNarrow-Regular, Carlito-Regular,"
     "Carlito-Bold, DejaVuSans, DejaVuSans-Bold, OpenSans-Regular, OpenSans-Light, Roboto-Regular,"
-    "RobotoCondensed-Regular, URWGothic-Book, cmunss, Courier Prime, NimbusMonoPS-Regular, cmuntt"
+    "RobotoCondensed-Regular, URWGothic-Book, cmunss, Courier Prime, NimbusMonoPS-Regular, cmuntt,"
+    "RobotoSlab-Regular, RobotoSlab-Bold, Lato-Regular, Lato-Light, Lato-Black, OpenSans-Bold"
 ) + _faces(
     "LiberationSerif-Regular, LiberationSerif-Italic, LiberationSans-Regular, Carlito-Regular", "ru"
 )
 TILL_FACES = (
     *_faces("DejaVuSansMono, DejaVuSansMono-Bold, LiberationMono-Regular, Inconsolata, OCRB"),
     *_faces("3270-Regular, DotGothic16-Regular, NimbusMonoPS-Bold, Courier Prime Sans"),
+    *_faces("LeagueMono-Condensed, LeagueMono-CondensedLight, Monoid-Regular"),
+    *_faces("LeagueMono-Condensed, LeagueMono-NarrowLight, Monoid-Regular", dots=24),
     *_faces("terminus-normal, terminus-bold, DejaVuSansMono, LiberationMono-Regular", dots=24),
     *_faces("terminus-normal, DejaVuSansMono, DotGothic16-Regular", dots=16),
     *_faces("terminus-normal, terminus-bold, DejaVuSansMono, Inconsolata", dots=20),
@@ -77,6 +80,7 @@ HAND_FACES = tuple(
     for file in (
         *("Delphine", "SteveHand", "Kristi", "dkg", "dkgIt", "dkgBd", "Ecolier-court", "Breip"),
         *("Rufscript010", "femkeklaver", "DancingScript-Regular"),
+        *(f"BecauseWe{verb}-Regular" for verb in ("Build", "Connect", "Create", "Learn", "Mentor")),
     )
 )
 OTHER_SCRIPTS = (

@@ -6,17 +6,15 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
 from docinspect.engine.captures.assessment.profile import Profile, default_profile
 from docinspect.engine.captures.assessment.verdict import Verdict, decide
 from docinspect.engine.captures.focus.measures import MEASURES, measure
-from docinspect.engine.captures.legibility.defects import Finding
+from docinspect.engine.captures.legibility.defects import Finding, PixelRect
 from docinspect.engine.captures.legibility.predict import MODEL_VERSION as MODEL_VERSION
 from docinspect.engine.captures.legibility.predict import Legibility, judge
-from docinspect.engine.captures.legibility.text_map import PixelRect
 from docinspect.engine.captures.page.outline import Outline, find_outline, outline_at, whole_frame
 from docinspect.engine.captures.page.segmentation import segment
 from docinspect.engine.captures.preparation.geometry import PageGeometry
@@ -27,7 +25,7 @@ from docinspect.engine.i18n import N_
 from docinspect.engine.io import images
 from docinspect.engine.io.images import Grey, Pixels
 
-Corners: TypeAlias = tuple[tuple[float, float], ...]
+type Corners = tuple[tuple[float, float], ...]
 
 
 class Framing(StrEnum):
@@ -40,7 +38,7 @@ class Framing(StrEnum):
 
 FRAMING_TITLES = {
     Framing.OUTLINE: N_("Four corners"),
-    Framing.BOX: N_("The paper's box"),
+    Framing.BOX: N_("The box of Rusiñol et al."),
     Framing.WHOLE: N_("The whole image"),
 }
 
@@ -105,7 +103,8 @@ def measure_capture(
     Given a `spare` thread, the paper's part of the work is done there meanwhile.
     """
     grey = images.to_grey(pixels)
-    size = grey.shape[1], grey.shape[0]
+    photo = Pyramid(grey)
+    size = photo.size
 
     def papers_part() -> tuple[PixelRect, dict[str, float]]:
         box = (0, 0, *size) if framing == Framing.WHOLE else segment(grey).box
@@ -117,10 +116,10 @@ def measure_capture(
     else:
         outline = find_outline(grey) if framing == Framing.OUTLINE else _around(paper()[0], size)
     is_given = bool(corners) or framing != Framing.OUTLINE
-    geometry = find_geometry(Pyramid(grey), outline, is_set_by_hand=is_given)
+    geometry = find_geometry(photo, outline, is_set_by_hand=is_given)
     if turn is not None:
         geometry = geometry.turned(turn)
-    legibility = judge(grey, outline)
+    legibility = judge(photo, Pyramid(pixels) if pixels.ndim == 3 else photo, outline, geometry)
     box, measures = paper()
     return Measurements(
         size, framing, corners, box, outline, measures, legibility, turn, MODEL_VERSION, geometry

@@ -53,6 +53,9 @@ def decide(
     if accuracy is None:
         return Verdict.NO_TEXT, ()
     earned = policy.earned(accuracy)
+    evident = [DEFECTS[each.defect] for each in legibility.findings if each.severity >= 1]
+    if earned == Verdict.RETAKE and evident and not any(each.retake_helps for each in evident):
+        earned = Verdict.REVIEW
     shown = [
         finding
         for finding in legibility.findings

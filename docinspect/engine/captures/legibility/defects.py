@@ -1,10 +1,11 @@
 """What can be wrong with a capture, where, and what to do about it."""
 
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
 
 from docinspect.engine.i18n import N_, tr
+
+PixelRect = tuple[int, int, int, int]
+"""x, y, width and height, in pixels of the photo as it is decoded, before any turn."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Defect:
     """Whether it lies in one place that is worth a close look."""
     needs_review: bool = False
     """Whether it can hide text that the score does not count, so that someone must look."""
+    retake_helps: bool = True
+    """False where a better photo would read no better, so that this alone never asks for one."""
 
 
 DEFECTS = {
@@ -63,6 +66,12 @@ DEFECTS = {
             harmless_if_read=True,
         ),
         Defect(
+            "marked",
+            N_("Marks across the text"),
+            N_("Send a copy with no lines, stamps or streaks across the text."),
+            harmless_if_read=True,
+        ),
+        Defect(
             "page-cut-off",
             N_("Page cut off"),
             N_("Move back until all four corners of the page are in view."),
@@ -92,6 +101,7 @@ DEFECTS = {
             N_("Handwriting"),
             N_("Send a printed copy if there is one."),
             needs_review=True,
+            retake_helps=False,
         ),
         Defect(
             "unreadable-area",
@@ -124,34 +134,16 @@ PLACES = {
 }
 
 
-_CLOCKWISE = (
-    "top",
-    "top-right",
-    "right",
-    "bottom-right",
-    "bottom",
-    "bottom-left",
-    "left",
-    "top-left",
-)
-
-
 @dataclass(frozen=True)
 class Finding:
     """A defect in one capture."""
 
     defect: str
-    box: tuple[int, int, int, int]
-    """x, y, width and height, in pixels of the upright image."""
+    box: PixelRect
     places: tuple[str, ...] = ("everywhere",)
-    """Keys of `PLACES`."""
+    """Keys of `PLACES`, for the page once it is upright."""
     severity: float = 1
     """From 1 up, the defect is evident; below that, it is only the likeliest cause of trouble."""
-
-    def turned(self, turns: int) -> "Finding":
-        """With its places named for a page shown so many quarter turns clockwise."""
-        moved = dict(zip(_CLOCKWISE, np.roll(_CLOCKWISE, -2 * turns).tolist(), strict=True))
-        return replace(self, places=tuple(moved.get(place, place) for place in self.places))
 
 
 def where(finding: Finding) -> str:

@@ -1,165 +1,174 @@
-"""From what the networks saw to named defects."""
+"""From what the networks saw to named defects.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+A severity is a measure divided by the limit at which its defect is evident, so that it is 1 there.
+Lower limits name a defect on more of the photos that have it, and on more of those that do not.
+"""
+
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
 
 from docinspect.engine.captures.legibility.defects import Finding
-from docinspect.engine.captures.legibility.text_map import PixelRect, TextMap
-from docinspect.engine.captures.legibility.tiles import SURE_TEXT, TileScores
-from docinspect.engine.captures.page.outline import SIDES, Outline
+from docinspect.engine.captures.legibility.edges import cut_off
+from docinspect.engine.captures.legibility.evidence import Evidence
+from docinspect.engine.captures.legibility.places import photo_boxes, place_of
+from docinspect.engine.captures.legibility.text_map import TextMap
+from docinspect.engine.captures.page.outline import Outline
 from docinspect.engine.io.images import Grey
 
-# Where each defect becomes evident.
-DEFOCUS, SHAKE = 0.11, 0.21  # as in `TileScores`
-DARK = 62  # grey level of the paper
-FAINT, NOISY, SMALL = 0.3, 0.06, 10.5  # as in `TileScores`
-SHADOW = 0.5  # share of the light
+# Limits on a tile, in the units of `TileScores`.
+_DEFOCUS, _SHAKE = 0.11, 0.21
+_FAINT, _NOISY, _SMALL = 0.3, 0.06, 10.5
+_MARKS, _HANDWRITING = 0.3, 0.5
+_DARK = 62  # the grey level of the paper
+_BROKEN_PRINT = 0.45  # the severity of `faint` for print that reads badly with no other cause
+_BADLY_READ = 0.9
+_THROUGHOUT = 0.6  # of the characters: a defect on more of them is not given a place
 
-_WORST_SHARE = 0.25  # of the characters: a defect must reach this many
-_GLARED_SHARE, _DAZZLING_SHARE, _SHADED_SHARE = 0.004, 0.3, 0.08  # of the text's area
-_FEWEST_CELLS = 7
-_GLARE_CHANCE, _OUTSHINING, _NEARLY_WHITE = 0.2, 1.2, 240
-_CUT_STROKES = 5
-_UNFILLED = 128
-_LINE_GAP = 0.4  # of the type's size: where the page runs on, text this near the edge does too
-_NINTHS = (
-    ("top-left", "top", "top-right"),
-    ("left", "middle", "right"),
-    ("bottom-left", "bottom", "bottom-right"),
-)
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """One item a tile."""
-
-    boxes: Sequence[PixelRect]
-    weights: np.ndarray
-    scores: TileScores
-    brightness: np.ndarray
+# Limits on the maps, in the units of `TextMap`.
+_SHADOW, _SHADED_SHARE = 0.5, 0.08
+_GLARE, _GLARED_SHARE = 0.2, 0.004
+_OUTSHINING = 1.1  # glare is so much brighter than the rest of the paper
+_DAZZLING_SHARE = 0.3  # of the text's area: beside this much glare, the rest only seems shaded
+_FEWEST_CELLS = 7  # of glare or shadow
+_COVERED, _COVERED_CELLS = 0.4, 3
+_DAMAGED, _DAMAGED_CELLS = 0.5, 6
+_MOSTLY_READ = 0.5  # where less is read, no one part stands out as unreadable
+_CREASES = 0.5
 
 
-def diagnose(
-    grey: Grey, outline: Outline, found: TextMap, evidence: Evidence
-) -> tuple[Finding, ...]:
-    """The evident defects, worst first; always with the likeliest cause of poor reading."""
-    page = _around([(*corner, 0, 0) for corner in outline.corners])
-    likeliest, *others = sorted(_in_tiles(evidence, page), key=lambda each: -each.severity)
-    others += [*_in_light(found, page), *_at_edges(grey, outline, found)]
+def diagnose(grey: Grey, outline: Outline, evidence: Evidence) -> tuple[Finding, ...]:
+    """The evident defects, worst first, and always the likeliest cause of poor reading."""
+    causes = [*_in_tiles(evidence), _crumpled(evidence)]
+    likeliest = max(causes, key=lambda each: each.severity)
+    others = [
+        *(each for each in causes if each is not likeliest),
+        *_handwriting(evidence),
+        *_in_light(evidence),
+        *_hidden(evidence),
+        *_other_page(evidence),
+        *cut_off(grey, outline, evidence),
+    ]
     findings = [likeliest, *(each for each in others if each.severity >= 1)]
     return tuple(sorted(findings, key=lambda each: -each.severity))
 
 
-def _in_tiles(evidence: Evidence, page: PixelRect) -> Iterator[Finding]:
-    scores, weights = evidence.scores, evidence.weights
-    defocus, shake = scores.defocus / DEFOCUS, scores.shake / SHAKE
+def _in_tiles(evidence: Evidence) -> Iterator[Finding]:
+    scores = evidence.scores
+    defocus, shake = scores.defocus / _DEFOCUS, scores.shake / _SHAKE
     # Much of one blur looks like a little of the other.
     defocus, shake = defocus * (2 * defocus > shake), shake * (2 * shake > defocus)
-    severities = {  # squared where that brings a sound photo's to about 0.3, as the others' are
-        "out-of-focus": (defocus, _WORST_SHARE),
+    pixels = evidence.tiles.pixels[:, ::4, ::4].reshape(len(shake), -1)
+    paper = np.sort(pixels)[:, int(0.95 * pixels.shape[1])] + 1.0
+    faint = np.maximum(
+        (_FAINT / scores.contrast) ** 2, _BROKEN_PRINT * (scores.accuracy < _BADLY_READ)
+    )
+    # Each with the share of the characters that must have it. The powers bring the severities of
+    # a sound photo to about 0.3, so that they can be compared.
+    severities = {
+        "out-of-focus": (defocus, 0.25),
         "motion-blur": (shake, 0.5),
-        "too-dark": ((DARK / (evidence.brightness + 1)) ** 2, 0.7),
-        "faint": ((FAINT / scores.contrast) ** 2, 0.5),
-        "noisy": (scores.noise / NOISY, 0.5),
-        "text-too-small": ((SMALL / scores.size) ** 2, 0.5),
+        "too-dark": ((_DARK / paper) ** 2, 0.7),
+        "faint": (faint, 0.4),
+        "noisy": (scores.noise / _NOISY, 0.5),
+        "text-too-small": ((_SMALL / scores.size) ** 3, 0.5),
+        "marked": (scores.marks / _MARKS, 0.25),
     }
-    for defect, (by_tile, share) in severities.items():
-        severity = float(np.quantile(by_tile, 1 - share, weights=weights, method="inverted_cdf"))
-        affected = by_tile >= min(1, 0.9 * severity)
-        box = _around([box for box, hit in zip(evidence.boxes, affected, strict=True) if hit])
-        place = "everywhere" if weights[affected].sum() > 0.6 else _place(box, page)
-        yield Finding(defect, box, (place,), round(severity, 2))
+    return (_on_tiles(evidence, defect, *rule) for defect, rule in severities.items())
 
 
-def _in_light(found: TextMap, page: PixelRect) -> Iterator[Finding]:
-    text = found.text > SURE_TEXT
-    glared = _glared(found, text)
-    dazzled = glared.sum() > _DAZZLING_SHARE * text.sum()  # beside which the rest seems shaded
+def _handwriting(evidence: Evidence) -> Iterator[Finding]:
+    yield _on_tiles(evidence, "handwriting", evidence.scores.handwriting / _HANDWRITING, 0.5)
+
+
+def _on_tiles(evidence: Evidence, defect: str, by_tile: np.ndarray, share: float) -> Finding:
+    """A finding as severe as this `share` of the characters reach."""
+    weights, geometry = evidence.weights, evidence.geometry
+    order = np.argsort(-by_tile)
+    severity = float(by_tile[order[np.searchsorted(weights[order].cumsum(), share)]])
+    is_affected = (by_tile >= min(1, 0.9 * severity)) & (weights > 0)
+    corners = evidence.regions.boxes[is_affected].reshape(-1, 2)
+    box = np.array([corners.min(axis=0), corners.max(axis=0)])
+    is_throughout = weights[is_affected].sum() > _THROUGHOUT
+    place = "everywhere" if is_throughout else place_of(geometry, box.mean(axis=0))
+    return Finding(defect, photo_boxes(geometry, box[None])[0], (place,), round(severity, 2))
+
+
+def _on_cells(evidence: Evidence, defect: str, cells: np.ndarray, severity: float) -> Finding:
+    """A finding around the cells that are set in a mask."""
+    box = evidence.found.around(*np.nonzero(cells))
+    place = place_of(evidence.geometry, box.mean(axis=0))
+    (in_photo,) = photo_boxes(evidence.geometry, box[None])
+    return Finding(defect, in_photo, (place,), round(float(severity), 2))
+
+
+def _crumpled(evidence: Evidence) -> Finding:
+    """Placed on the most creased part of the text."""
+    found = evidence.found
+    creases = cv2.blur(found.creases * found.is_text, (9, 9))
+    worst, _ = _strongest_patch(creases, 0.7 * creases.max())
+    return _on_cells(evidence, "crumpled", worst, evidence.creases / _CREASES)
+
+
+def _in_light(evidence: Evidence) -> Iterator[Finding]:
+    found = evidence.found
+    text_cells = found.is_text.sum()
+    glared = _glared(found)
+    is_dazzled = glared.sum() > _DAZZLING_SHARE * text_cells
     for defect, cells, least in (
         ("glare", glared, _GLARED_SHARE),
-        ("shadow", _shaded(found, text) & ~dazzled, _SHADED_SHARE),
+        ("shadow", _shaded(found) & ~is_dazzled, _SHADED_SHARE),
     ):
         if cells.any():
-            box = found.box(*np.nonzero(cells))
-            severity = cells.sum() / max(_FEWEST_CELLS, least * text.sum())
-            yield Finding(defect, box, (_place(box, page),), round(float(severity) ** 0.25, 2))
+            extent = cells.sum() / max(_FEWEST_CELLS, least * text_cells)
+            yield _on_cells(evidence, defect, cells, extent**0.25)
 
 
-def _glared(found: TextMap, text: np.ndarray) -> np.ndarray:
+def _glared(found: TextMap) -> np.ndarray:
     """The network also suspects any gap in well-lit text. True glare outshines the page."""
-    shining = found.level >= min(_NEARLY_WHITE, _OUTSHINING * np.quantile(found.level[text], 0.9))
-    return shining & (found.glare > _GLARE_CHANCE)
+    paper = float(np.median(found.level[found.is_text]))
+    halfway_to_white = (paper + 255) / 2 + 2  # never reached on a scan, whose paper is white
+    shines = found.level >= min(_OUTSHINING * paper, halfway_to_white)
+    return shines & (found.glare > _GLARE) & _grown(found.is_text, 9)
 
 
-def _shaded(found: TextMap, text: np.ndarray) -> np.ndarray:
+def _shaded(found: TextMap) -> np.ndarray:
     """Unlike a tinted panel, a shadow falls on bare paper too."""
-    dim = found.shadow > SHADOW
-    bare = cv2.dilate(text.astype(np.uint8), np.ones((3, 3), np.uint8)) == 0
-    return dim & text & ((dim & bare).sum() >= _SHADED_SHARE * (dim & text).sum())
+    is_dim, is_text = found.shadow > _SHADOW, found.is_text
+    is_bare = ~_grown(is_text, 3)
+    dims_paper = (is_dim & is_bare).sum() >= _SHADED_SHARE * (is_dim & is_text).sum()
+    return is_dim & is_text & dims_paper
 
 
-def _at_edges(grey: Grey, outline: Outline, found: TextMap) -> Iterator[Finding]:
-    height, width = grey.shape
-    reach = max(1, min(width, height) // 25)
-    strips = {
-        "top": (0, 0, width, reach),
-        "right": (width - reach, 0, reach, height),
-        "bottom": (0, height - reach, width, reach),
-        "left": (0, 0, reach, height),
-    }
-    through_text = tuple(
-        side
-        for side in SIDES
-        if _strokes_at(grey, found, side, _LINE_GAP * (side in outline.cut_sides)) >= _CUT_STROKES
-        or _is_unfilled(grey, side)
-    )
-    through_page = outline.cut_sides or (through_text if outline.found else ())
-    for defect, sides in (("text-cut-off", through_text), ("page-cut-off", through_page)):
-        if sides:
-            yield Finding(defect, _around([strips[side] for side in sides]), sides)
+def _hidden(evidence: Evidence) -> Iterator[Finding]:
+    """Text that the score cannot count, because it is under something or has worn away."""
+    found = evidence.found
+    is_clearly_seen = (found.level > _DARK) & ~_grown(_glared(found), 5)
+    damaged = found.damaged * is_clearly_seen * (evidence.tile_accuracy > _MOSTLY_READ)
+    for defect, chances, least, fewest in (
+        ("covered", found.covered, _COVERED, _COVERED_CELLS),
+        ("unreadable-area", damaged, _DAMAGED, _DAMAGED_CELLS),
+    ):
+        cells, extent = _strongest_patch(chances, least)
+        if extent >= fewest:
+            yield _on_cells(evidence, defect, cells, (extent / fewest) ** 0.25)
 
 
-def _is_unfilled(grey: Grey, side: str) -> bool:
-    """A JPEG that was cut and then closed properly decodes, and ends in pure grey."""
-    rows = grey.T if side in ("left", "right") else grey
-    near, far = (rows[0], rows[-1]) if side in ("top", "left") else (rows[-1], rows[0])
-    return bool((near == _UNFILLED).all() and not (far == _UNFILLED).all())
+def _other_page(evidence: Evidence) -> Iterator[Finding]:
+    geometry = evidence.geometry
+    if box := geometry.other_text:
+        centre = geometry.to_page(np.add(box[:2], np.divide(box[2:], 2))[None])[0]
+        yield Finding("several-pages", box, (place_of(geometry, centre),))
 
 
-def _strokes_at(grey: Grey, found: TextMap, side: str, gap: float) -> int:
-    """How many strokes of text come within `gap` sizes of their type of one side of the frame."""
-    end = 0 if side in ("top", "left") else -1
-    text, size, along, across = found.text, found.size, found.x, found.y
-    if side in ("left", "right"):
-        grey, text, size, along, across = grey.T, text.T, size.T, across, along
-    near = text[end] > SURE_TEXT
-    if across[end] != (len(grey) if end else 0) or not near.any():
-        return 0
-    type_size = max(3, round(float(np.median(size[end][near]))))
-    rows = np.s_[-2 * type_size :] if end else np.s_[: 2 * type_size]
-    band = np.ascontiguousarray(grey[rows, round(along[0]) : round(along[-1])])
-    band = cv2.blur(band, (type_size // 10 + 1,) * 2)
-    band = band[:, np.repeat(near, np.diff(along.round().astype(int)))]
-    if band.mean() > np.median(band):  # light text on dark
-        band = cv2.bitwise_not(band)
-    kernel = np.ones((1, type_size | 1), np.uint8)
-    ink = cv2.morphologyEx(np.ascontiguousarray(band), cv2.MORPH_BLACKHAT, kernel)
-    edge = (ink[::-1] if end else ink)[: 1 + round(gap * type_size)].max(axis=0)
-    inked = edge > max(6, 0.5 * np.quantile(ink, 0.98))
-    return int(np.count_nonzero(inked[1:] & ~inked[:-1]))
+def _grown(cells: np.ndarray, side: int) -> np.ndarray:
+    return cv2.dilate(cells.view(np.uint8), np.ones((side, side), np.uint8)) > 0
 
 
-def _around(boxes: Sequence[Sequence[float]]) -> PixelRect:
-    corners = np.array(boxes)
-    first, last = corners[:, :2].min(axis=0), (corners[:, :2] + corners[:, 2:]).max(axis=0)
-    x, y, width, height = np.round([*first, *np.maximum(1, last - first)]).astype(int).tolist()
-    return x, y, width, height
-
-
-def _place(box: PixelRect, page: PixelRect) -> str:
-    centre = (np.add(box[:2], np.divide(box[2:], 2)) - page[:2]) / page[2:]
-    column, row = np.digitize(centre, (0.38, 0.62))
-    return _NINTHS[row][column]
+def _strongest_patch(values: np.ndarray, least: float) -> tuple[np.ndarray, float]:
+    """Of the patches of cells that reach `least`, the mask and the sum of the strongest."""
+    is_high = values >= least
+    _, patches = cv2.connectedComponents(is_high.view(np.uint8))
+    sums = np.bincount(patches.ravel(), (values * is_high).ravel())
+    return is_high & (patches == patches.flat[np.argmax(sums[patches] + is_high)]), sums.max()

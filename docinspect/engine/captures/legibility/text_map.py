@@ -1,4 +1,4 @@
-"""Where the text is, how large, and how it is lit: a small network's view of a reduced copy."""
+"""Where a page's text is, and what hides or spoils it: a network's maps of a reduced view."""
 
 import math
 from dataclasses import dataclass
@@ -6,105 +6,109 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from docinspect.engine.captures.page.outline import Outline
-from docinspect.engine.io.images import Grey
+from docinspect.engine.captures.preparation.geometry import PageGeometry
+from docinspect.engine.captures.preparation.pyramid import Pyramid
+from docinspect.engine.io.images import Pixels, to_grey
 from docinspect.engine.networks import run_network
 
 MODEL = "text_finder.onnx"
-CELL = 8  # pixels of the reduced copy that make one cell of the map
-MAPS = ("text", "log_size", "sideways", "glare", "shadow")
+CELL = 8
+"""The side of a cell of the maps, in pixels of the view."""
+MAPS = ("text", "log_size", "creases", "glare", "shadow", "object", "covered", "damaged")
+"""What the network draws, in order."""
+SURE_TEXT = 0.5
+"""The `TextMap.text` from which a cell counts as text."""
 
-_AREA = 600 * 450
+_AREA = 600 * 450  # of the view, in pixels: more finds smaller type, and takes longer
+_LARGEST_TYPE = 11  # in pixels of the view: large type needs no more, so its view is smaller
 _LONGEST = 1280
-_STRIDE = 32
-_CROP_STEPS = 16  # a coarse crop stays put when a corner moves a little
-
-PixelRect = tuple[int, int, int, int]
-"""x, y, width and height, in pixels of the upright image."""
+_STRIDE = 32  # the view's sides are multiples of this
+_LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + 6)
+_SOFT_LOGARITHMS = 3 * np.log(np.arange(256, dtype=np.float32) + 30)  # dark hues are mostly noise
 
 
 @dataclass(frozen=True)
 class TextMap:
-    """A grid of cells over the page. Cells outside its outline hold nothing."""
+    """A grid of cells over the prepared page. Those beyond the photo's edges hold nothing."""
 
-    x: np.ndarray
-    y: np.ndarray
-    """The edges of the columns and of the rows, in pixels of the image."""
-    text: np.ndarray
-    """From 0 to 1: how surely and how fully a cell holds visible text."""
+    cell: np.ndarray
+    """The width and height of a cell, in pixels of the prepared page."""
+    in_photo: np.ndarray
+    """The photo's (x, y) at the centre of each cell."""
+    level: np.ndarray
+    """The grey of the paper, or of whatever is brightest in the cell."""
     size: np.ndarray
-    """Of the type, in pixels of the image."""
+    """Of the type, in pixels of the prepared page."""
+    text: np.ndarray
+    """How surely and how fully a cell holds visible text. This and the rest run from 0 to 1."""
+    creases: np.ndarray
+    """How crumpled the paper is."""
     glare: np.ndarray
-    """From 0 to 1: how surely glare hides text."""
+    """How surely glare hides text."""
     shadow: np.ndarray
     """The share of the light that a shadow takes."""
-    level: np.ndarray
-    """The mean grey."""
-    turns: int
-    """The quarter turns that lay the lines level, upright or upside down."""
+    object: np.ndarray
+    """How surely a finger or an object lies here."""
+    covered: np.ndarray
+    """How surely it hides text."""
+    damaged: np.ndarray
+    """How surely the print here is blurred, faded or erased, unlike that around it."""
 
-    def box(self, rows: np.ndarray, columns: np.ndarray) -> PixelRect:
-        """The box around some cells."""
-        left, right = round(self.x[columns.min()]), round(self.x[columns.max() + 1])
-        top, bottom = round(self.y[rows.min()]), round(self.y[rows.max() + 1])
-        return left, top, max(1, right - left), max(1, bottom - top)
+    @property
+    def is_text(self) -> np.ndarray:
+        return self.text > SURE_TEXT
+
+    def centres(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """The (x, y) of some cells, in pixels of the prepared page."""
+        return (np.stack([columns, rows], axis=-1) + 0.5) * self.cell
+
+    def around(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """The top left and the bottom right (x, y) of the box around some cells."""
+        corners = [(columns.min(), rows.min()), (columns.max() + 1, rows.max() + 1)]
+        return np.multiply(corners, self.cell)
 
 
-def find_text(grey: Grey, outline: Outline, distance: float = 1) -> TextMap:
-    """Map the text within an outline. From a greater `distance`, only large type is seen."""
-    left, top, right, bottom = _crop(grey, outline)
-    small = _reduced(grey[top:bottom, left:right], distance)
-    turns = _usual_pose(small)
-    (maps,) = run_network(MODEL, network_input(np.rot90(small, turns))[None], "maps")
-    text, log_size, sideways, glare, shadow = np.rot90(maps[0], -turns, axes=(1, 2))
-    rows, columns = text.shape
-    cell = np.array([(right - left) / columns, (bottom - top) / rows])
-    inside = np.zeros(text.shape, np.uint8)
-    corners = (np.subtract(outline.corners, (left, top)) / cell - 0.5) * 16
-    cv2.fillPoly(inside, [corners.round().astype(np.int32)], 1, shift=4)
-    text = text * inside * (1 - glare)
-    return TextMap(
-        np.linspace(left, right, columns + 1),
-        np.linspace(top, bottom, rows + 1),
-        text,
-        np.exp(log_size.clip(0, 6)) * math.sqrt(cell.prod()) / CELL,
-        glare * inside,
-        shadow * inside,
-        cv2.resize(small, (columns, rows), interpolation=cv2.INTER_AREA),
-        turns + int((text**2 * (sideways - 0.5)).sum() > 0),
+def find_text(photo: Pyramid, geometry: PageGeometry, distance: float = 1) -> TextMap:
+    """Map the page. `photo` may be a reduced copy. A greater `distance` shows large type."""
+    nodes = geometry.nodes * np.divide(photo.size, geometry.photo_size)
+    view = photo.sample(nodes, _view_size(geometry, distance))
+    (outputs,) = run_network(MODEL, network_input(view)[None], "maps")
+    maps = dict(zip(MAPS, outputs[0], strict=True))
+    grid = outputs.shape[3], outputs.shape[2]
+    cell = np.divide(geometry.size, grid)
+    in_photo = geometry.to_photo((np.dstack(np.indices(grid[::-1])[::-1]) + 0.5) * cell)
+    is_seen = ((in_photo >= 0) & (in_photo < geometry.photo_size)).all(axis=2)
+    size = np.exp(maps.pop("log_size").clip(0, 6)) * math.sqrt(cell.prod()) / CELL
+    level = cv2.resize(
+        cv2.dilate(to_grey(view), np.ones((5, 5))), grid, interpolation=cv2.INTER_AREA
     )
+    return TextMap(cell, in_photo, level, size, **{name: maps[name] * is_seen for name in maps})
 
 
-def network_input(small: Grey) -> np.ndarray:
-    """Two planes that exposure does not change: fine detail, and brightness against the paper's."""
-    level = cv2.LUT(np.ascontiguousarray(small), np.log(np.arange(6, 262, dtype=np.float32)))
+def network_input(view: Pixels) -> np.ndarray:
+    """Four planes that neither the exposure nor the colour of the light changes.
+
+    They are fine detail, brightness against the paper's, and two hues against the paper's.
+    """
+    planes = np.zeros((4, *view.shape[:2]), np.float32)
+    level = cv2.LUT(to_grey(view), _LOGARITHMS)
     around = cv2.blur(level, (9, 9))
     detail = level - around
-    paper = np.quantile(around[::CELL, ::CELL], 0.8)
-    return np.stack([detail / (np.abs(detail) + 0.1), level - paper], dtype=np.float32)
+    np.divide(detail, np.abs(detail) + 0.1, out=planes[0])
+    brightness = np.sort(around[::CELL, ::CELL], axis=None)
+    np.subtract(level, brightness[int(0.8 * len(brightness))], out=planes[1])
+    if view.ndim == 3:
+        red, green, blue = (cv2.LUT(each, _SOFT_LOGARITHMS) for each in cv2.split(view))
+        is_paper = around[::CELL, ::CELL] >= brightness[len(brightness) // 2]
+        for plane, hue in zip(planes[2:], (red - green, blue - green), strict=True):
+            np.subtract(hue, np.median(hue[::CELL, ::CELL][is_paper]), out=plane)
+    return planes
 
 
-def _crop(grey: Grey, outline: Outline) -> tuple[int, int, int, int]:
-    size = np.array(grey.shape[::-1])
-    steps = np.divide(outline.corners, size) * _CROP_STEPS
-    first = np.floor(steps.min(axis=0)).clip(0, _CROP_STEPS - 1)
-    last = np.ceil(steps.max(axis=0)).clip(first + 1, _CROP_STEPS)
-    left, top = np.floor(first * size / _CROP_STEPS).astype(int).tolist()
-    right, bottom = np.ceil(last * size / _CROP_STEPS).astype(int).tolist()
-    return left, top, right, bottom
-
-
-def _reduced(page: Grey, distance: float) -> Grey:
-    scale = min(math.sqrt(_AREA / page.size), _LONGEST / max(page.shape), 2) / distance
-    size = [max(1, round(side * scale / _STRIDE)) * _STRIDE for side in page.shape[::-1]]
-    while page.shape[1] >= 2 * size[0] and page.shape[0] >= 2 * size[1]:
-        even = page[: page.shape[0] & ~1, : page.shape[1] & ~1]
-        page = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return cv2.resize(page, size)
-
-
-def _usual_pose(small: Grey) -> int:
-    """Quarter turns to a pose that is the same whichever way the phone was held."""
-    poses = [np.rot90(small, turns) for turns in range(4)]
-    ranks = [(len(pose), int(pose[: len(pose) // 2].sum(dtype=np.uint32))) for pose in poses]
-    return ranks.index(max(ranks))
+def _view_size(geometry: PageGeometry, distance: float) -> tuple[int, int]:
+    scales = [math.sqrt(_AREA / math.prod(geometry.size)), _LONGEST / max(geometry.size)]
+    scales.append(2 / geometry.scale)  # enlarging a small photo further shows nothing new
+    if geometry.type_size:
+        scales.append(max(scales[0] / 2, _LARGEST_TYPE / (geometry.type_size * geometry.scale)))
+    strides = np.multiply(geometry.size, min(scales) / distance / _STRIDE).round().clip(1)
+    return int(strides[0]) * _STRIDE, int(strides[1]) * _STRIDE

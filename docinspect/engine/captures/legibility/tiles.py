@@ -1,142 +1,162 @@
 """Small tiles of text, cut at the scale of their own type, and what a network sees in each."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from scipy.special import expit
 
-from docinspect.engine.captures.legibility.text_map import PixelRect, TextMap
+from docinspect.engine.captures.legibility.text_map import TextMap
+from docinspect.engine.captures.preparation.geometry import PageGeometry
+from docinspect.engine.captures.preparation.pyramid import Pyramid
+from docinspect.engine.captures.preparation.render import page_tiles
 from docinspect.engine.io.images import Grey
 from docinspect.engine.networks import run_network
 
 MODEL = "tile_judge.onnx"
 SIDE = 64
-FACTS = 4  # numbers that follow a tile's pixels into the network
-SURE_TEXT = 0.5
-FLOORS = 0.04, 0.08, 0, 0, 0.004
-"""Added to the five measures of `TileScores`, whose logarithms the network gives."""
+FACTS = 4
+"""How many numbers follow a tile's pixels into the network."""
+FLOORS = {"defocus": 0.04, "shake": 0.08, "size": 0, "contrast": 0, "noise": 0.004}
+"""The network gives the logarithm of each of these measures, after its floor is added."""
+OUTPUTS = ("accuracy", "text", *FLOORS, "handwriting", "marks")
+"""What the network gives, in order. All but the measures are log odds."""
 
 _TYPE_SIZE = 15  # in a tile's own pixels
-_SMALLEST_WINDOW = 40
-_HALVINGS = 5  # of the text, which make 32 tiles
-_FEWEST_CELLS = 6
+_SMALLEST_WINDOW = 40  # in pixels of the photo: fewer are too few to tell blur from grain
+_HALVINGS = 5  # of the text, which make 32 tiles: more are steadier, and slower
+_FEWEST_CELLS = 6  # in a region that is halved again
+_LETTER_AREA = 0.6  # what a character takes up, in squares of the type's size
 
 
 @dataclass(frozen=True)
-class Region:
-    """A part of the text, and the place in it that speaks for it."""
+class Regions:
+    """Parts of the text, a row for each. Lengths are in pixels of the prepared page."""
 
-    box: PixelRect
-    window: PixelRect
-    characters: float
-    certainty: float
-    """The text finder's, from `SURE_TEXT` to 1."""
+    boxes: np.ndarray
+    """The top left and the bottom right (x, y)."""
+    centres: np.ndarray
+    """The (x, y) of the tile that stands for the region."""
+    sizes: np.ndarray
+    """Of the type there."""
+    characters: np.ndarray
+    certainty: np.ndarray
+    """How sure the text finder is that this is text."""
 
 
 @dataclass(frozen=True)
-class Cutting:
-    pixels: Grey
-    window: int
-    """The side of the square that was cut, in pixels of the image."""
-    grain: float
+class Tiles:
+    """A row for each tile."""
+
+    pixels: np.ndarray
+    centres: np.ndarray
+    windows: np.ndarray
+    """The (x, y) and the side of the square that was cut, in pixels of the photo."""
+    grains: np.ndarray
     """The roughness of single pixels there, which reducing hides."""
 
 
 @dataclass(frozen=True)
 class TileScores:
-    """One value a tile."""
+    """One value for each tile."""
 
-    log_odds: np.ndarray
-    """That OCR reads a character."""
+    accuracy: np.ndarray
+    """The share of its characters that OCR reads from the prepared page."""
     text: np.ndarray
-    """The chance that this is text at all."""
+    handwriting: np.ndarray
+    """The chances that it is text at all, and that it is written by hand."""
+    marks: np.ndarray
+    """How dark the lines, stamps or streaks across it are, from 0 to 1."""
     defocus: np.ndarray
     shake: np.ndarray
-    """The lens's disc's radius and the hand's path's length, in sizes of the type."""
+    """The radius of the lens's disc and the length of the hand's path, in sizes of the type."""
     size: np.ndarray
-    """Of the type in pixels, before any enlargement."""
+    """Of the type in pixels of the photo, before any enlargement."""
     contrast: np.ndarray
     noise: np.ndarray
     """Ink against paper before blur, and the deviation of bare paper, as shares of the lighter."""
 
 
-def divide(found: TextMap, frame: tuple[int, int]) -> list[Region]:
-    """Halve the text again and again, so that there are more regions where type is small."""
-    rows, columns = np.nonzero(found.text > SURE_TEXT)
-    if not len(rows):
-        return []
-    x, y = (found.x[1:] + found.x[:-1]) / 2, (found.y[1:] + found.y[:-1]) / 2
-    places = np.stack([x[columns], y[rows]])
-    sizes = found.size[rows, columns]
-    cell_area = (found.x[1] - found.x[0]) * (found.y[1] - found.y[0])
-    characters = found.text[rows, columns] * cell_area / (0.6 * sizes**2)
-    crowding = cv2.GaussianBlur(found.text, (3, 3), 0)[rows, columns] / sizes
-    groups = [np.arange(len(rows))]
+def divide(found: TextMap) -> Regions:
+    """Halve the text again and again, so that there are more regions where type is small.
+
+    The map must hold some text.
+    """
+    rows, columns = np.nonzero(found.is_text)
+    places, sizes = found.centres(rows, columns), found.size[rows, columns]
+    text = found.text[rows, columns]
+    characters = text * found.cell.prod() / (_LETTER_AREA * sizes**2)
+    crowding = crowding_of(found)[rows, columns]
+    groups, weights = [np.arange(len(rows))], characters * sizes
     for _ in range(_HALVINGS):
-        groups = [half for group in groups for half in _halves(group, places, characters * sizes)]
-    regions = []
-    for group in groups:
-        weights = characters[group] / characters[group].sum()
-        distances = ((places[:, group].T - places[:, group] @ weights) ** 2).sum(axis=1)
-        heart = group[np.argmax(crowding[group] / (1 + 0.3 * distances / (distances.mean() + 1)))]
-        window = window_at(places[:, heart], sizes[heart], frame)
-        box = found.box(rows[group], columns[group])
-        certainty = float(found.text[rows[group], columns[group]].mean())
-        regions.append(Region(box, window, float(characters[group].sum()), certainty))
-    return regions
+        groups = [half for group in groups for half in _halves(group, places, weights)]
+    chosen = [group[_most_typical(places[group], crowding[group])] for group in groups]
+    return Regions(
+        np.array([found.around(rows[group], columns[group]) for group in groups]),
+        places[chosen],
+        sizes[chosen],
+        np.array([characters[group].sum() for group in groups]),
+        np.array([text[group].mean() for group in groups]),
+    )
 
 
-def window_at(centre: np.ndarray, size: float, frame: tuple[int, int]) -> PixelRect:
-    """The square to cut around a place with type of this size, kept inside the frame."""
-    side = max(_SMALLEST_WINDOW, 2 * round(size * SIDE / _TYPE_SIZE / 2))
-    width, height = min(side, frame[0]), min(side, frame[1])
-    left = min(max(0, round(centre[0] - side / 2)), frame[0] - width)
-    top = min(max(0, round(centre[1] - side / 2)), frame[1] - height)
-    return left, top, width, height
+def crowding_of(found: TextMap) -> np.ndarray:
+    """For each cell, how well a tile there would be filled with letters.
+
+    How sure the finder is does not count, or spoilt print would seldom be looked at.
+    """
+    is_text = found.is_text.astype(np.float32)
+    return cv2.GaussianBlur(is_text, (3, 3), 0) * is_text / found.size
 
 
-def cut(grey: Grey, window: PixelRect, turns: int = 0) -> Cutting:
-    left, top, width, height = window
-    side = max(width, height, _SMALLEST_WINDOW)
-    square = grey[top : top + height, left : left + width]
-    if square.shape != (side, side):
-        square = cv2.copyMakeBorder(square, 0, side - height, 0, side - width, cv2.BORDER_REFLECT)
-    pixels = cv2.resize(cv2.resize(square, (2 * SIDE, 2 * SIDE)), (SIDE, SIDE))
-    start = (side - _SMALLEST_WINDOW) // 2
-    middle = square[start : start + _SMALLEST_WINDOW, start : start + _SMALLEST_WINDOW]
-    roughness = np.sort(np.abs(cv2.Laplacian(middle, cv2.CV_32F)), axis=None)
-    return Cutting(np.rot90(pixels, turns), side, float(roughness[: roughness.size // 2].mean()))
+def cut(photo: Pyramid, geometry: PageGeometry, centres: np.ndarray, sizes: np.ndarray) -> Tiles:
+    """Cut a grey photo around some places of its prepared page, which have type of these sizes."""
+    in_photo = geometry.to_photo(centres)
+    steps = geometry.to_photo(centres + np.eye(2)[:, None]) - in_photo
+    reduction = np.sqrt(np.abs(np.linalg.det(steps.swapaxes(0, 1)))).clip(1e-3)
+    windows = np.maximum(_SMALLEST_WINDOW, sizes * reduction * SIDE / _TYPE_SIZE)
+    pixels = page_tiles(photo, geometry, centres, windows / reduction, SIDE)
+    grey, _ = photo.level(1)
+    return Tiles(pixels, in_photo, windows, np.array([_grain(grey, each) for each in in_photo]))
 
 
-def network_input(pixels: np.ndarray, windows: np.ndarray, grains: np.ndarray) -> np.ndarray:
-    """A row a tile: its pixels at unit contrast, then the facts that normalising took away."""
-    flat = pixels.reshape(len(pixels), -1).astype(np.float32)
+def network_input(tiles: Tiles) -> np.ndarray:
+    """A row for each tile: its pixels at unit contrast, then the facts that this took away."""
+    windows, grains = tiles.windows, tiles.grains
+    flat = tiles.pixels.reshape(-1, SIDE * SIDE).astype(np.float32)
     mean, deviation = flat.mean(axis=1), flat.std(axis=1) + 0.5
     facts = np.log([windows / 100, deviation / 20, (mean + 8) / 150, (grains + 0.3) / 3]).T
     return np.hstack([(flat - mean[:, None]) / deviation[:, None], facts], dtype=np.float32)
 
 
-def read(cuttings: Sequence[Cutting]) -> TileScores:
-    batch = network_input(
-        np.array([each.pixels for each in cuttings]),
-        np.array([each.window for each in cuttings]),
-        np.array([each.grain for each in cuttings]),
-    )
-    (outputs,) = run_network(MODEL, batch, "readings")
-    log_odds, text, *logarithms = outputs.astype(float).clip(-12, 12).T
-    measures = np.exp(logarithms) - np.array(FLOORS)[:, None]
-    return TileScores(log_odds, chance(text), *np.maximum(measures, 1e-3))
-
-
-def chance(log_odds: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
+def score(tiles: Tiles) -> TileScores:
+    """Run the tile judge."""
+    (outputs,) = run_network(MODEL, network_input(tiles), "readings")
+    raw = dict(zip(OUTPUTS, outputs.astype(float).clip(-12, 12).T, strict=True))
+    measures = {name: (np.exp(raw.pop(name)) - FLOORS[name]).clip(1e-3) for name in FLOORS}
+    return TileScores(**measures, **{name: expit(odds) for name, odds in raw.items()})
 
 
 def _halves(group: np.ndarray, places: np.ndarray, weights: np.ndarray) -> list[np.ndarray]:
+    """Split some cells across their longer extent, at their centre of weight."""
     if len(group) < _FEWEST_CELLS:
         return [group]
     shares = weights[group] / weights[group].sum()
-    offsets = places[:, group] - (places[:, group] @ shares)[:, None]
-    before = offsets[np.argmax(offsets**2 @ shares)] < 0
+    offsets = places[group] - shares @ places[group]
+    before = offsets[:, np.argmax(shares @ offsets**2)] < 0
     return [group[before], group[~before]]
+
+
+def _most_typical(places: np.ndarray, crowding: np.ndarray) -> int:
+    """The index of a cell that is both full of text and near the middle of its region."""
+    distances = ((places - places.mean(axis=0)) ** 2).sum(axis=1)
+    return int(np.argmax(crowding / (1 + 0.3 * distances / (distances.mean() + 1))))
+
+
+def _grain(grey: Grey, centre: np.ndarray) -> float:
+    """The mean size of the Laplacian, over the smoother half of the pixels around a place."""
+    last = np.maximum(0, np.subtract(grey.shape[::-1], _SMALLEST_WINDOW))
+    left, top = (centre - _SMALLEST_WINDOW / 2).clip(0, last).astype(int)
+    square = grey[top : top + _SMALLEST_WINDOW, left : left + _SMALLEST_WINDOW]
+    roughness = np.sort(np.abs(cv2.Laplacian(square, cv2.CV_32F)), axis=None)
+    return float(roughness[: roughness.size // 2 + 1].mean())

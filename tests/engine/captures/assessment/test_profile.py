@@ -14,6 +14,7 @@ from docinspect.engine.captures.assessment.profile import (
 from docinspect.engine.captures.assessment.verdict import Policy, Verdict
 from docinspect.engine.captures.focus.fusion import NORMALISATIONS, Statistics
 from docinspect.engine.captures.focus.measures import MEASURES
+from docinspect.engine.captures.legibility.predict import MODEL_VERSION
 from docinspect.engine.errors import FileError
 
 FORMAT_1 = Path(__file__).parents[3] / "formats" / "profile-1.json"
@@ -88,6 +89,11 @@ def test_a_profile_of_format_1_still_opens():
     assert profile.fuse(VALUES) == pytest.approx(0.5 * 2 + 0.25 * 4)
     assert (profile.policy.accept_from, profile.policy.retake_below) == (0.8, 0.5)
     assert profile.policy.blank_passes
+
+
+def test_a_profile_of_format_2_opens_with_its_calibration():
+    profile = load_profile(FORMAT_1.with_name("profile-2.json")).changed(score_model=MODEL_VERSION)
+    assert profile.calibrated(0.25) == pytest.approx(0.3)
 
 
 def test_an_old_profile_keeps_its_own_forced_defects_and_takes_the_new_ones():

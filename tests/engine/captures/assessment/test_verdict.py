@@ -8,6 +8,7 @@ from docinspect.engine.captures.legibility.predict import Legibility
 
 BOX = (0, 0, 10, 10)
 SUSPECT = Finding("out-of-focus", BOX, severity=0.4)
+BLUR = Finding("out-of-focus", BOX, severity=2)
 
 shares = st.floats(0, 1)
 findings = st.builds(
@@ -47,7 +48,11 @@ def test_a_mere_suspicion_is_shown_only_where_a_reason_is_needed():
 )
 def test_hidden_text_means_review_at_best(defect):
     assert decided(0.99, SUSPECT, Finding(defect, BOX)) == ("review", [defect])
-    assert decided(0.1, SUSPECT, Finding(defect, BOX)) == ("retake", [defect, "out-of-focus"])
+    assert decided(0.1, BLUR, Finding(defect, BOX)) == ("retake", [defect, "out-of-focus"])
+
+
+def test_a_sharp_photo_of_handwriting_goes_to_review_and_is_not_to_be_retaken():
+    assert decided(0.1, SUSPECT, Finding("handwriting", BOX))[0] == "review"
 
 
 def test_a_policy_says_which_defects_force_a_verdict():
@@ -83,8 +88,3 @@ def test_a_higher_accuracy_never_gives_a_worse_verdict(one, other, found):
 
 def test_a_finding_says_what_where_and_what_to_do():
     assert describe(Finding("glare", BOX, ("top-left",))).startswith("Glare at the top left. Turn")
-
-
-def test_a_place_turns_with_the_page():
-    finding = Finding("glare", (0, 0, 1, 1), ("top", "bottom-left", "middle"))
-    assert finding.turned(1).places == ("right", "top-left", "middle")

@@ -1,16 +1,14 @@
-"""Generated examples, made in seeded lots that are kept on disk so that a run can resume."""
+"""Drawn examples, made in seeded lots that are kept on disk so that a run can resume."""
 
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import joblib
 import numpy as np
 
 _LOT = 50
-_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -18,7 +16,7 @@ class Stock:
     folder: Path
     seed: int = 0
 
-    def examples(self, make: Callable[[np.random.Generator], _T], count: int) -> Iterator[_T]:
+    def examples[T](self, make: Callable[[np.random.Generator], T], count: int) -> Iterator[T]:
         """The first `count` results of a maker. Its name seeds it, so a new name gives others."""
         self.folder.mkdir(parents=True, exist_ok=True)
         for lot in range(count // _LOT):

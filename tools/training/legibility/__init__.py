@@ -1,0 +1,1 @@
+"""Training of the two networks behind the score and the defects, on drawn photos."""
