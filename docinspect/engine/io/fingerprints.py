@@ -169,8 +169,8 @@ def _miniature(fingerprint: Fingerprint) -> np.ndarray:
     """A tiny copy of mean 0 and norm 1, so that a dot product is a correlation."""
     size = _MINIATURE_SIDE, _MINIATURE_SIDE
     tiny = cv2.resize(fingerprint.grey().astype(np.float32), size, interpolation=cv2.INTER_AREA)
-    tiny -= tiny.mean()
-    return tiny / (np.linalg.norm(tiny) + 1e-6)
+    centred = tiny - float(tiny.mean())
+    return centred / (np.linalg.norm(centred) + 1e-6)
 
 
 def _edge_strength(grey: Grey) -> float:

@@ -22,15 +22,10 @@ Cells = Sequence[Sequence[str]]
 TOP = QModelIndex()
 
 
-class _Texts(QAbstractTableModel):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.headings: Sequence[str] = ()
-        self.rows: Cells = ()
-        self.shades: Sequence[Sequence[float]] = ()
+class HeadedModel(QAbstractTableModel):
+    """A table with one column for each of its `headings`."""
 
-    def rowCount(self, parent: Index = TOP) -> int:
-        return len(self.rows)
+    headings: Sequence[str] = ()
 
     def columnCount(self, parent: Index = TOP) -> int:
         return len(self.headings)
@@ -40,6 +35,14 @@ class _Texts(QAbstractTableModel):
             role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
         )
         return self.headings[section] if is_heading else None
+
+
+class _Texts(HeadedModel):
+    rows: Cells = ()
+    shades: Sequence[Sequence[float]] = ()
+
+    def rowCount(self, parent: Index = TOP) -> int:
+        return len(self.rows)
 
     def data(self, index: Index, role: int = 0) -> Any:
         text = printable(self.rows[index.row()][index.column()])

@@ -11,7 +11,7 @@ NUMBER_ROW = {
     "win32": (11, *range(2, 11)),
 }.get(sys.platform, (19, *range(10, 19)))
 
-_COMMAND_MODIFIERS = (
+COMMAND_MODIFIERS = (
     Qt.KeyboardModifier.ControlModifier
     | Qt.KeyboardModifier.AltModifier
     | Qt.KeyboardModifier.MetaModifier
@@ -24,7 +24,7 @@ def digit_of(event: QKeyEvent) -> int | None:
 
     On a French keyboard the number row types & é " and so on, unless Shift is held.
     """
-    if event.modifiers() & _COMMAND_MODIFIERS:
+    if event.modifiers() & COMMAND_MODIFIERS:
         return None
     if Qt.Key.Key_0 <= event.key() <= Qt.Key.Key_9:
         return event.key() - Qt.Key.Key_0

@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QImage, QPixmap, QPixmapCache
+from PySide6.QtCore import QObject, QRect, Qt, QTimer, Signal
+from PySide6.QtGui import QImage, QPainter, QPixmap, QPixmapCache
 
 from docinspect.engine.io import images
 from docinspect.engine.workers import Job
@@ -37,7 +37,7 @@ class Thumbnails(QObject):
 
     def get(self, key: Hashable, version: object, side: float) -> QPixmap | None:
         """A thumbnail that draws well at `side` pixels, or None until `loaded`."""
-        size = 1 << (int(side) - 1).bit_length()
+        size = 1 << (int(side) - 1).bit_length()  # the next power of two, so few sizes are cached
         name = f"{self._number}/{key}/{version}/{size}"
         pixmap = QPixmap()
         if QPixmapCache.find(name, pixmap):
@@ -75,3 +75,12 @@ class Thumbnails(QObject):
 
         if wanted:
             self._runner.request_latest(self, work, keep, fail)
+
+
+def paint_fitted(painter: QPainter, frame: QRect, picture: QPixmap) -> QRect:
+    """Draw a picture as large as fits in a frame, and return the rectangle that it covers."""
+    target = QRect(frame)
+    target.setSize(picture.size().scaled(frame.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    target.moveCenter(frame.center())
+    painter.drawPixmap(target, picture)
+    return target

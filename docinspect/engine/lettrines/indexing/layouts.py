@@ -28,7 +28,7 @@ _COMPARED_SIDE = 32  # pixels
 @dataclass
 class LayoutZones:
     zones: dict[PageRef, tuple[RelativeBox, ...]] = field(default_factory=dict)
-    """Only pages with drop capitals, and with no zones, the smaller copies of those pages."""
+    """Only for pages with drop capitals. Smaller copies of those pages are listed with no zones."""
     problems: list[FileError] = field(default_factory=list)
 
 
@@ -49,20 +49,20 @@ def match_layouts(
     """
     found, job = LayoutZones(), job or Job()
     layout_files = list(layout_files)
-    shelf = _Shelf(image_files if layout_files else ())
+    available = _ImageFiles(image_files if layout_files else ())
     for path in layout_files:
         job.check()
         try:
             layout = read_layout(path)
             if layout and any(page.zones for page in layout.pages):
-                for page, zones in dict(_place(path, layout, shelf)).items():
+                for page, zones in dict(_place(path, layout, available)).items():
                     found.zones[page] = found.zones.get(page) or zones
         except FileError as problem:
             found.problems.append(problem)
     return found
 
 
-class _Shelf:
+class _ImageFiles:
     """Image files, by where they lie and what they are called."""
 
     def __init__(self, files: Iterable[Path]) -> None:
@@ -100,11 +100,11 @@ def _stem(name: str) -> str:
 
 
 def _place(
-    path: Path, layout: Layout, shelf: _Shelf
+    path: Path, layout: Layout, available: _ImageFiles
 ) -> Iterator[tuple[PageRef, tuple[RelativeBox, ...]]]:
-    files = _images_of(path, layout, shelf)
+    files = _images_of(path, layout, available)
     if len(layout.pages) > 1 and (not files or images.count_pages(files[0]) == 1):
-        pages = _one_image_a_page(path, layout, shelf)
+        pages = _one_image_a_page(path, layout, available)
     elif files:
         pages = _pages_of_file(path, layout, files[0])
     else:
@@ -116,9 +116,9 @@ def _place(
                 yield from ((PageRef(copy, page.page), ()) for copy in files[1:])
 
 
-def _images_of(path: Path, layout: Layout, shelf: _Shelf) -> list[Path]:
+def _images_of(path: Path, layout: Layout, available: _ImageFiles) -> list[Path]:
     """The layout's image, followed by any smaller copies of it."""
-    namesakes, named = shelf.named(path.name, path), shelf.named(layout.image_name, path)
+    namesakes, named = available.named(path.name, path), available.named(layout.image_name, path)
     if namesakes and _stem(layout.image_name) != _stem(path.name):
         beside = namesakes[0].parent / layout.image_name
         if named or os.path.isfile(beside):  # noqa: PTH113
@@ -149,8 +149,8 @@ def _are_one_picture(files: list[Path]) -> bool:
     )
 
 
-def _one_image_a_page(path: Path, layout: Layout, shelf: _Shelf) -> list[PageRef]:
-    files = shelf.nearest(path)
+def _one_image_a_page(path: Path, layout: Layout, available: _ImageFiles) -> list[PageRef]:
+    files = available.nearest(path)
     if len(files) != len(layout.pages):
         raise _miscounted(path, layout, len(files))
     return [PageRef(file) for file in files]

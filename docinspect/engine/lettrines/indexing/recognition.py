@@ -1,6 +1,6 @@
-"""The rule of identity for lettrines: finding them again in a file that has other bytes.
+"""Finding known lettrines again, in a file that has other bytes.
 
-A lettrine's thumbnail is its fingerprint. A cut is sought on its page even if that was trimmed.
+A lettrine's thumbnail is its fingerprint. A cut is looked for on its page even if that was trimmed.
 """
 
 import math
@@ -33,7 +33,7 @@ from docinspect.engine.lettrines.features.preprocess import reduce
 from docinspect.engine.lettrines.indexing.file_scan import FileScan, KnownPage
 
 _PAGE_THUMBNAIL_SIDE = 160  # pixels; larger would fill the store, as a book has hundreds of pages
-_LEAST_KEPT = 0.5  # of a whole image's area: what is left of it after more trimming is another
+_LEAST_KEPT = 0.5  # of a whole image's area: trimmed further, it counts as another picture
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,7 @@ class Saver:
                 self.counts["added"] += 1
         for old, row in row_of.items():
             if not catalogue.sources.is_cut[old] and (new_cuts or reading.was_searched):
-                _give_way(draft, old, row, new_cuts)
+                _replace_page_by_cuts(draft, old, row, new_cuts)
         self._add_page(draft, reading, owned.page_row if owned else None)
         self.counts["pages"] += reading.was_searched
         has_cuts = new_cuts or catalogue.sources.is_cut[list(row_of)].any()
@@ -174,13 +174,12 @@ def _cut_fields(cut: Cut, catalogue: Catalogue, keeps_row: bool) -> dict[str, An
     if cut.origin is not None:
         fields["first_box"] = cut.box
     if cut.box == WHOLE and not keeps_row:
-        fields["removed"] = (
-            False  # a box stays dismissed in a copy, but a file was added on purpose
-        )
+        # A dismissed box stays dismissed in a copy of its page, but a file was added on purpose.
+        fields["removed"] = False
     return fields
 
 
-def _give_way(draft: _Draft, old: int, row: int, cuts: list[int]) -> None:
+def _replace_page_by_cuts(draft: _Draft, old: int, row: int, cuts: list[int]) -> None:
     """An uncut page hands its book to its cuts and is removed, unless the user said more of it."""
     catalogue = draft.catalogue
     for cut in cuts:
@@ -205,12 +204,9 @@ def addresses(change: Transaction, paths: Sequence[str], roots: list[Folder]) ->
     def address(directory: str) -> tuple[int, str]:
         here = Path(directory)
         indexed = [Folder(each, True) for each in (here, *here.parents)]
-        choices = [
-            *(each for each in indexed if each in number_of),
-            *(each for each in indexed if each in offered),
-            Folder(here, False),
-        ]
-        folder = choices[0]
+        known = [each for each in indexed if each in number_of]
+        new = [each for each in indexed if each in offered]
+        folder = next(iter(known + new), Folder(here, False))
         if folder not in number_of:
             number_of[folder] = len(folders)
             folders.append(folder)

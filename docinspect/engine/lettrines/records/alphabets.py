@@ -50,10 +50,10 @@ def alphabet_numbers(catalogue: Catalogue) -> np.ndarray:
     blocks, names = blocks_of(catalogue).numbers, alphabet_names(catalogue)
     named = names.padded(len(blocks)) * (blocks > 0)
     proposals = _proposals(catalogue) * (named == 0)
-    is_first_impression = blocks == np.arange(len(blocks)) + 1
-    block_counts = np.bincount(proposals, is_first_impression, minlength=1)
+    block_counts = np.bincount(proposals, blocks_of(catalogue).is_first, minlength=1)
     is_proposed = (proposals > 0) & (block_counts[proposals] > 1)
     keys = np.where(is_proposed, len(names.texts) + proposals, named)
+    # Number the keys in the order of their first rows. The 0 that is put in front stays 0.
     _, firsts, places = np.unique(np.pad(keys, (1, 0)), return_index=True, return_inverse=True)
     return np.argsort(np.argsort(firsts))[places[1:]]
 
@@ -79,7 +79,7 @@ def likely_alphabets(catalogue: Catalogue) -> np.ndarray:
 def by_letter(catalogue: Catalogue, alphabet: Alphabet, letters: Column) -> dict[str, list[int]]:
     """One impression of each block, under its letter. Every letter from A to Z is a key."""
     found: dict[str, list[int]] = {letter: [] for letter in LETTERS}
-    rows = alphabet.rows[blocks_of(catalogue).numbers[alphabet.rows] == alphabet.rows + 1]
+    rows = alphabet.rows[blocks_of(catalogue).is_first[alphabet.rows]]
     for row in rows.tolist():
         found.setdefault(_canonical(letters[row]), []).append(row)
     return found
@@ -92,7 +92,7 @@ def candidates(
     length = len(catalogue)
     spellings = {text for text in letters.texts if _canonical(text) == _canonical(letter)}
     is_free = (alphabet_names(catalogue).padded(length) == 0) & catalogue.is_initial
-    is_free &= blocks_of(catalogue).numbers == np.arange(length) + 1
+    is_free &= blocks_of(catalogue).is_first
     is_free[alphabet.rows] = False
     rows = np.flatnonzero(is_free & letters.among(spellings, length))
     members = alphabet.rows[:: len(alphabet.rows) // 64 + 1]

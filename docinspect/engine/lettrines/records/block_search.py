@@ -16,7 +16,7 @@ from docinspect.engine.workers import Job, parallel_map
 COMPARED_BY = version_tag(MODEL_VERSION)
 
 NEAR_MISS = 0.3
-"""The least score of a pair that the user is asked about. Lower asks about more mere copies."""
+"""The least score of a pair that the user is asked about. Lower asks about more copies."""
 
 _NEIGHBOURS = 5
 _NEIGHBOURS_ELSEWHERE = 2

@@ -48,6 +48,11 @@ class Blocks:
         return np.flatnonzero(np.isin(self.numbers, wanted[wanted > 0]))
 
     @cached_property
+    def is_first(self) -> np.ndarray:
+        """Which rows are their block's first impression, which stands for the block."""
+        return self.numbers == np.arange(len(self.numbers)) + 1
+
+    @cached_property
     def sizes(self) -> np.ndarray:
         """For each row, how many impressions its block has."""
         return np.where(self.numbers > 0, np.bincount(self.numbers)[self.numbers], 0)
@@ -185,7 +190,7 @@ def _chain(rows: Iterable[int]) -> dict[Pair, Relation | None]:
 
 @remembered()
 def _blocks(sources: Sources, matches: np.ndarray, pairs: Mapping[Pair, Relation]) -> Blocks:
-    """A removed impression still links the others, as it proves them no less."""
+    """A removed impression still links the others: it is still proof that they are one block."""
     matches = matches[matches["same_block"] & (matches["score"] > 0)]
     matches = matches[np.argsort(-matches["score"], kind="stable")]
     joined = [pair for pair, relation in pairs.items() if relation == Relation.SAME]

@@ -3,6 +3,7 @@
 The weights are in units of the looks' cosine. Most are a logistic regression's on real pairs.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -74,6 +75,18 @@ def group_into_alphabets(kinships: np.ndarray) -> np.ndarray:
     distances = scipy.spatial.distance.squareform(highest - kinships, checks=False)
     tree = scipy.cluster.hierarchy.linkage(distances, "average")
     return scipy.cluster.hierarchy.fcluster(tree, highest - LEAST_KINSHIP, "distance")
+
+
+def alike_parts(looks: np.ndarray, rows: np.ndarray, most: int) -> Iterator[np.ndarray]:
+    """Halve the rows along the main axis of their looks, until no part has over `most` rows."""
+    if len(rows) > most:
+        sample = looks[rows[:: len(rows) // 128 + 1]]
+        axis = np.linalg.svd(sample - sample.mean(axis=0), full_matrices=False).Vh[0]
+        along = np.concatenate([looks[slab] @ axis for slab in np.array_split(rows, 64)])
+        for half in np.array_split(rows[np.argsort(along)], 2):
+            yield from alike_parts(looks, half, most)
+    elif len(rows):
+        yield rows
 
 
 def _size_agreement(first: Traits, second: Traits) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Keeping the proposed alphabets up to date: new lettrines are grouped with those near them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
@@ -11,7 +11,12 @@ from docinspect.engine.lettrines.features.descriptors import MODEL_VERSION
 from docinspect.engine.lettrines.letters.reader import READER_VERSION
 from docinspect.engine.lettrines.records.block_search import update_blocks
 from docinspect.engine.lettrines.records.blocks import blocks_of
-from docinspect.engine.lettrines.records.kinship import group_into_alphabets, kinship, traits_of
+from docinspect.engine.lettrines.records.kinship import (
+    alike_parts,
+    group_into_alphabets,
+    kinship,
+    traits_of,
+)
 from docinspect.engine.workers import Job
 
 PROPOSED_BY = version_tag(MODEL_VERSION, READER_VERSION)
@@ -43,14 +48,12 @@ def update_alphabets(collection: Collection, job: Job | None = None) -> None:
         collection.check_writable()
         collection.update_models(job)
         catalogue = collection.catalogue
-        is_new, blocks = _is_new(catalogue), blocks_of(catalogue).numbers
-        # A block takes part through its first impression.
-        takes_part = (blocks == np.arange(len(blocks)) + 1) & catalogue.is_initial
+        is_new, takes_part = _is_new(catalogue), _takes_part(catalogue)
         is_grouped = takes_part & ~is_new
         proposals = catalogue.sources.records["proposal"] * is_grouped
         looks, new = catalogue.vectors["look"], np.flatnonzero(takes_part & is_new)
         done = 0
-        for part in _alike_parts(looks, new):
+        for part in alike_parts(looks, new, _NEW_AT_ONCE):
             job.report(done, len(new))
             rows = np.union1d(part, _nearest(looks, part, is_grouped, proposals))
             traits = traits_of(catalogue, rows)
@@ -64,24 +67,16 @@ def update_alphabets(collection: Collection, job: Job | None = None) -> None:
             change.set_records(np.flatnonzero(is_new), proposed_by=PROPOSED_BY)
 
 
+def _takes_part(catalogue: Catalogue) -> np.ndarray:
+    """Which rows are grouped: the first impression of each block that is an initial."""
+    return blocks_of(catalogue).is_first & catalogue.is_initial
+
+
 def _is_new(catalogue: Catalogue) -> np.ndarray:
     """Also a lettrine that has come to stand for its block, after a split or a removal."""
-    records, blocks = catalogue.sources.records, blocks_of(catalogue).numbers
-    takes_part = (blocks == np.arange(len(blocks)) + 1) & catalogue.is_initial
+    records = catalogue.sources.records
     is_outdated = catalogue.sources.present & (records["proposed_by"] != PROPOSED_BY)
-    return is_outdated | (takes_part & (records["proposal"] == 0))
-
-
-def _alike_parts(looks: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
-    """Halve the rows along the main axis of their looks, until each part can be grouped at once."""
-    if len(rows) > _NEW_AT_ONCE:
-        sample = looks[rows[:: len(rows) // 128 + 1]]
-        axis = np.linalg.svd(sample - sample.mean(axis=0), full_matrices=False)[2][0]
-        along = np.concatenate([looks[each] @ axis for each in np.array_split(rows, 64)])
-        for half in np.array_split(rows[np.argsort(along)], 2):
-            yield from _alike_parts(looks, half)
-    elif len(rows):
-        yield rows
+    return is_outdated | (_takes_part(catalogue) & (records["proposal"] == 0))
 
 
 def _nearest(

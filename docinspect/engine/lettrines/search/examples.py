@@ -15,9 +15,8 @@ from docinspect.engine.lettrines.detection.photos import initials_in_photo
 from docinspect.engine.lettrines.detection.quads import Quad
 from docinspect.engine.lettrines.detection.subject import Subject, subject_of
 from docinspect.engine.lettrines.features.extract import WHOLE, Lettrine, RelativeBox, analyse
+from docinspect.engine.lettrines.indexing.planning import SAME_PLACE
 from docinspect.engine.lettrines.letters.reader import Reading, read_letter
-
-_SAME_CUT = 0.5  # the overlap from which two boxes on a page are around one initial
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +44,7 @@ class Example:
 
     @property
     def is_page(self) -> bool:
-        """Whether the image holds more than one lettrine does, be it only some text around it."""
+        """Whether the image holds more than a lettrine, even if only some text around it."""
         return self.subject is Subject.PAGE or bool(self.choices)
 
     @property
@@ -72,7 +71,8 @@ class Example:
         if collection is not None and self.row is not None:
             return collection.pixels(self.row)
         page = read_picture(self.path, self.page).pixels
-        return self.quad.cut_from(page) if self.quad else page, True
+        pixels = self.quad.cut_from(page) if self.quad else page
+        return pixels, True
 
     def row_in(self, catalogue: Catalogue) -> int | None:
         """The lettrine of a collection that this is, if it is one."""
@@ -83,7 +83,7 @@ class Example:
             for row in _rows_from(catalogue, self.path, self.page)
         }
         best = max(overlaps, key=overlaps.__getitem__, default=None)
-        return best if best is not None and overlaps[best] >= _SAME_CUT else None
+        return best if best is not None and overlaps[best] >= SAME_PLACE else None
 
 
 def read_example(

@@ -14,6 +14,7 @@ from docinspect.engine.lettrines.collection.column import Column
 from docinspect.engine.lettrines.collection.memo import remembered
 from docinspect.engine.lettrines.records.alphabets import alphabet_numbers, alphabets_of
 from docinspect.engine.lettrines.records.blocks import block_title, repeated_blocks
+from docinspect.engine.lettrines.records.kinship import alike_parts
 from docinspect.engine.lettrines.records.years import read_years
 from docinspect.engine.lettrines.search.labels import FILE, SIZE, column_title, shown_column
 from docinspect.engine.lettrines.styles.suggestions import Suggestions, style_title, suggest
@@ -187,22 +188,19 @@ ORDERS = {
 def _similarity_order(vectors: Vectors) -> np.ndarray:
     """All rows, with lettrines that look alike side by side."""
     rows = np.arange(len(vectors))
-    return _alike_together(vectors["look"], rows) if len(rows) else rows
+    if not len(rows):
+        return rows
+    parts = alike_parts(vectors["look"], rows, _CLUSTERED_AT_ONCE)
+    return np.concatenate([_alike_together(vectors["look"], part) for part in parts])
 
 
 def _alike_together(looks: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Halve along the main axis until a part is small enough to cluster."""
+    """The rows in the order of the leaves of a clustering of their looks."""
     from scipy.cluster.hierarchy import leaves_list, linkage
     from scipy.spatial.distance import squareform
 
-    points = looks[rows]
-    if len(rows) > _CLUSTERED_AT_ONCE:
-        sample = points[:: len(rows) // 128]
-        axis = np.linalg.svd(sample - sample.mean(axis=0), full_matrices=False)[2][0]
-        halves = np.array_split(rows[np.argsort(points @ axis)], 2)
-        del points
-        return np.concatenate([_alike_together(looks, half) for half in halves])
     if len(rows) < 3:
         return rows
+    points = looks[rows]
     distances = squareform((1 - points @ points.T).clip(0), checks=False)
     return rows[leaves_list(linkage(distances, "average"))]

@@ -145,10 +145,8 @@ class ProfileActions:
             if is_outdated
             else tr("&Calibrate to your own OCR…")
         )
-        warned_of, self._warned_of = (
-            self._warned_of,
-            (self._document.file, profile.name, is_outdated),
-        )
-        if is_outdated and warned_of != self._warned_of:
+        subject = self._document.file, profile.name, is_outdated
+        if is_outdated and subject != self._warned_of:
             offer = tr("Calibrate"), self.show_calibration
             self._tab.notice.warn(profile.calibration_notice(), offer)
+        self._warned_of = subject

@@ -123,7 +123,7 @@ class Request:
         chosen = {name: getattr(self, name) for name in FILTERS}
         return [FILTERS[name].options[key] for name, key in chosen.items() if key != ANY]
 
-    def test(self) -> Callable[[CaptureResult], bool]:
+    def predicate(self) -> Callable[[CaptureResult], bool]:
         """Make the function that tells whether a capture passes all of the filters."""
         options, words = self.options, folded(self.search).split()
 

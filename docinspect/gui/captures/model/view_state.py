@@ -97,7 +97,7 @@ def build_view_state(
 
 def _shown(results: Mapping[int, CaptureResult], request: Request, job: Job) -> Iterator[int]:
     """The keys that pass the filters, in order. A stack stays together, where its top sorts."""
-    admits, sort_key = request.test(), SORTS[request.sort].key
+    admits, sort_key = request.predicate(), SORTS[request.sort].key
     rows = []
     for key, result in results.items():
         job.check()

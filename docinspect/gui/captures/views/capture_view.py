@@ -1,9 +1,9 @@
 """What the list and the sheet share: their keys and clicks, and following the tab's selection."""
 
+import math
 from typing import Any
 
 from PySide6.QtCore import (
-    QAbstractTableModel,
     QItemSelectionModel,
     QModelIndex,
     QRect,
@@ -24,18 +24,18 @@ from docinspect.engine.i18n import tr
 from docinspect.gui import theme
 from docinspect.gui.captures.model.document import BatchDocument
 from docinspect.gui.captures.model.view_state import BatchViewState
-from docinspect.gui.widgets.listing import TOP, Index
+from docinspect.gui.widgets.listing import TOP, HeadedModel, Index
 from docinspect.gui.widgets.parts import tooltip
+from docinspect.gui.widgets.thumbnails import paint_fitted
 
 _CLEARANCE = 100  # pixels kept in sight above and below the current capture
 
 
-class _Cells(QAbstractTableModel):
+class _Cells(HeadedModel):
     """Gives Qt the size of a view's grid, and the texts for screen readers and tooltips."""
 
     def __init__(self, view: "CaptureView") -> None:
         super().__init__(view)
-        self.headings: list[str] = []
         self._view = view
         self._rows = 0
 
@@ -55,15 +55,6 @@ class _Cells(QAbstractTableModel):
 
     def rowCount(self, parent: Index = TOP) -> int:
         return self._rows
-
-    def columnCount(self, parent: Index = TOP) -> int:
-        return len(self.headings)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        is_heading = (
-            role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
-        )
-        return self.headings[section] if is_heading else None
 
     def data(self, index: Index, role: int = 0) -> Any:
         view, key = self._view.view_state, self._view.key_at(index)
@@ -154,11 +145,8 @@ class CaptureView(QTableView):
         if thumbnail is None:
             painter.fillRect(room, theme.text(12))
             return room
-        page = QRect(room)
-        page.setSize(thumbnail.size().scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio))
-        page.moveCenter(room.center())
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawPixmap(page, thumbnail)
+        page = paint_fitted(painter, room, thumbnail)
         painter.setPen(theme.text(60))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(page.adjusted(0, 0, -1, -1))
@@ -167,7 +155,7 @@ class CaptureView(QTableView):
     def lay_out(self) -> None:
         """Size the grid for the captures that are shown."""
         count = len(self.view_state.keys) if self.view_state else 0
-        self.cells.resize(-(-count // self.across), self.headings())
+        self.cells.resize(math.ceil(count / self.across), self.headings())
         self.updateGeometries()
 
     def show_selection(self) -> None:
@@ -177,11 +165,8 @@ class CaptureView(QTableView):
         self.viewport().update()
         if not index.isValid() or self._is_clicking:  # a cell must stay put for a double click
             return
-        cell, height, bar = (
-            self.visualRect(index),
-            self.viewport().height(),
-            self.verticalScrollBar(),
-        )
+        cell, height = self.visualRect(index), self.viewport().height()
+        bar = self.verticalScrollBar()
         clearance = max(min(_CLEARANCE, (height - cell.height()) // 2), 0)
         too_high = min(cell.top() - clearance, 0)
         too_low = max(cell.bottom() + clearance - height, 0)
@@ -213,10 +198,8 @@ class CaptureView(QTableView):
             event.ignore()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        key, selection = (
-            self.key_at(self.indexAt(event.position().toPoint())),
-            self.document.selection,
-        )
+        key = self.key_at(self.indexAt(event.position().toPoint()))
+        selection = self.document.selection
         if self.view_state is None or key is None:
             return
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:

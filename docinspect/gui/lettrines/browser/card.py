@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPalette, QPen, QPixma
 
 from docinspect.gui import theme
 from docinspect.gui.widgets.parts import elide_words
+from docinspect.gui.widgets.thumbnails import paint_fitted
 
 _MARGIN = 6
 _SMALL = 0.88  # of the usual font size
@@ -72,13 +73,6 @@ def paint_pair(painter: QPainter, box: QRect) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.text(16))
     painter.drawRoundedRect(box.adjusted(2, 2, -2, -2), 6, 6)
-
-
-def paint_fitted(painter: QPainter, frame: QRect, picture: QPixmap) -> None:
-    target = QRect(frame)
-    target.setSize(picture.size().scaled(frame.size(), Qt.AspectRatioMode.KeepAspectRatio))
-    target.moveCenter(frame.center())
-    painter.drawPixmap(target, picture)
 
 
 def paint_card(

@@ -32,12 +32,11 @@ from docinspect.gui.lettrines.browser.grid_layout import PADDING, GridLayout
 from docinspect.gui.lettrines.browser.table import LINE_HEIGHT, TableHeader
 from docinspect.gui.lettrines.model.arrangement import Arrangement
 from docinspect.gui.lettrines.model.selection import Selection
-from docinspect.gui.widgets.number_keys import digit_of
+from docinspect.gui.widgets.number_keys import COMMAND_MODIFIERS, digit_of
 from docinspect.gui.widgets.parts import tooltip
 from docinspect.gui.widgets.thumbnails import Thumbnails
 
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
-_COMMAND_MODIFIERS = _Modifier.ControlModifier | _Modifier.AltModifier | _Modifier.MetaModifier
 
 
 class Captions(Protocol):
@@ -229,7 +228,7 @@ class Grid(QAbstractScrollArea):
             self.selected.emit(Selection.of(self.shown.rows, self._selection.current))
         elif (digit := digit_of(event)) is not None:
             self.digit_typed.emit(digit)
-        elif event.text().isalpha() and not event.modifiers() & _COMMAND_MODIFIERS:
+        elif event.text().isalpha() and not event.modifiers() & COMMAND_MODIFIERS:
             self.letter_typed.emit(event.text())
         else:
             super().keyPressEvent(event)
@@ -309,10 +308,10 @@ class Grid(QAbstractScrollArea):
 
     def _select_section_at(self, point: QPoint, modifiers: Qt.KeyboardModifier) -> None:
         """A click on a heading selects its section; a click on empty space, nothing."""
-        chosen = self._selection.rows[: None if modifiers & _Modifier.ControlModifier else 0]
-        for section in self._layout.sections_between(
-            point.y() + self.verticalScrollBar().value(), 0
-        ):
+        is_adding = modifiers & _Modifier.ControlModifier
+        chosen = self._selection.rows if is_adding else np.empty(0, int)
+        y = point.y() + self.verticalScrollBar().value()
+        for section in self._layout.sections_between(y, 0):
             if self.heading_box(section).contains(point):
                 chosen = np.append(chosen, self.shown.rows_of(section))
         self.cursor_place = self._anchor = None

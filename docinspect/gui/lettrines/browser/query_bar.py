@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 from docinspect.engine.i18n import tr
 from docinspect.engine.lettrines.search.rankings import RANKINGS
 from docinspect.gui import theme
-from docinspect.gui.lettrines.browser.card import paint_fitted
 from docinspect.gui.lettrines.browser.view_bars import OrderBar
 from docinspect.gui.lettrines.model.document import CollectionDocument
 from docinspect.gui.lettrines.model.query import Query, QueryImage
@@ -21,6 +20,7 @@ from docinspect.gui.widgets.parts import (
     tool,
     tooltip,
 )
+from docinspect.gui.widgets.thumbnails import paint_fitted
 
 _CHIP = 44
 _MOST_CHIPS = 5

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 
 from docinspect.engine.i18n import tr
 from docinspect.gui import theme
-from docinspect.gui.lettrines.browser.card import paint_fitted
 from docinspect.gui.widgets.parts import elide_words
+from docinspect.gui.widgets.thumbnails import paint_fitted
 
 LINE_HEIGHT = 44
 

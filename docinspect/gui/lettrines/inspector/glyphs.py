@@ -38,14 +38,11 @@ class Glyphs(QListWidget):
     def show_patterns(self, patterns: np.ndarray) -> None:
         """Show the weightiest first. Those shown already stay, so dragging the cut is cheap."""
         wanted, lit = patterns[:_MOST].tolist(), self.pattern
-        same = next(
-            (
-                n
-                for n, pair in enumerate(zip(wanted, self._patterns, strict=False))
-                if pair[0] != pair[1]
-            ),
-            len(wanted),
-        )
+        same = 0
+        for new, old in zip(wanted, self._patterns, strict=False):
+            if new != old:
+                break
+            same += 1
         with QSignalBlocker(self):
             while self.count() > same:
                 self.takeItem(self.count() - 1)

@@ -52,7 +52,9 @@ class Arrangement:
 
     def place_of(self, row: int | None) -> int | None:
         """Return the first place that shows a row, or None."""
-        places = np.flatnonzero(self.rows == row) if row is not None else []
+        if row is None:
+            return None
+        places = np.flatnonzero(self.rows == row)
         return int(places[0]) if len(places) else None
 
     def subjects_holding(self, rows: Rows) -> list[object]:

@@ -140,14 +140,12 @@ class CollectionDocument(Document[Collection, Request, CollectionViewState]):
                 else self.request.query.refined(examples, like=like)
             )
 
-        if (collection := self.file) and len(rows):
-            self.runner.request_latest(
-                "query",
-                lambda job: [
-                    QueryImage.of_row(collection, int(row)) for row in rows[:MOST_EXAMPLES]
-                ],
-                found,
-            )
+        def read(collection: Collection, job: Job) -> list[QueryImage]:
+            collection.update_models(job)  # or the query would keep an old model's descriptors
+            return [QueryImage.of_row(collection, int(row)) for row in rows[:MOST_EXAMPLES]]
+
+        if self.file and len(rows):
+            self.runner.request_latest("query", partial(read, self.file), found)
 
     def edit(self, title: str, make: Callable[[Catalogue], Edit], row: int | None = None) -> None:
         if collection := self.file:

@@ -65,6 +65,8 @@ def build_view_state(
     collection: Collection, request: Request, last: CollectionViewState | None, job: Job
 ) -> CollectionViewState:
     """Answer a request. Whatever still holds of the `last` answer is used again."""
+    if request.is_search:  # the query's descriptors are the latest model's
+        collection.update_models(job)
     catalogue = collection.catalogue
     same = last if last and last.catalogue is catalogue else None
     overview = same or _overview(catalogue)

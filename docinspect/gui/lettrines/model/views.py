@@ -100,7 +100,6 @@ def _search(question: Question) -> Results:
         catalogue = replace(catalogue, settings=replace(catalogue.settings, cut=request.cut))
     if (known := question.known_results) and known.catalogue.settings == catalogue.settings:
         return known.with_catalogue(catalogue)
-    question.collection.update_models(question.job)
     return search(
         question.collection,
         *(each.example for each in request.query.like),

@@ -1,5 +1,7 @@
 """How well the rankings recognise the user's style labels."""
 
+from itertools import cycle
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
@@ -19,11 +21,12 @@ from docinspect.gui.widgets.parts import Label, Switch, button, panel, scrolled
 from docinspect.gui.widgets.plot import Plot
 from docinspect.gui.widgets.screens import SubScreen, section
 
-_SCORED = ("style", "look", "zipf")
+_SCORED = [name for name, ranking in RANKINGS.items() if not ranking.verifies]
 _LINES = (
     ("first", Qt.PenStyle.SolidLine),
     ("second", Qt.PenStyle.DashLine),
     ("good", Qt.PenStyle.DotLine),
+    ("bad", Qt.PenStyle.DashDotLine),
 )
 
 
@@ -148,7 +151,7 @@ class EvaluationScreen(SubScreen):
         self._findings.show()
         self._plot.plotItem.clear()
         rows, shades = [], []
-        for (key, figures), (tone, style) in zip(evaluation.rankings.items(), _LINES, strict=True):
+        for (key, figures), (tone, style) in zip(evaluation.rankings.items(), cycle(_LINES)):
             title, found, book = tr(RANKINGS[key].title), figures.style, figures.book
             values = [
                 found.average_precision if found else None,
