@@ -53,8 +53,17 @@ def export(
     from docinspect.engine.lettrines.exchange.image_files import write_images
     from docinspect.engine.lettrines.exchange.label_tables import write_catalogue
     from docinspect.engine.lettrines.exchange.plates import ROW_KINDS, PlateDesign, write_plate
+    from docinspect.engine.lettrines.records.block_search import update_blocks
+    from docinspect.engine.lettrines.records.proposals import update_records
 
-    with working(tr("Exporting")) as job, Collection(store, write=False, job=job) as collection:
+    row_kind = one_of(one_row_per, ROW_KINDS, "--one-row-per") if one_row_per else ""
+    update = {"block": update_blocks, "alphabet": update_records}.get(row_kind)
+    with (
+        working(tr("Exporting")) as job,
+        Collection(store, write=update is not None, job=job) as collection,
+    ):
+        if update:
+            update(collection, job)
         rows = np.flatnonzero(passing(collection.catalogue, where))
         check_target(out, collection.catalogue.source_paths())
         remarks = []
@@ -67,7 +76,7 @@ def export(
                 out.stem if title is None else title,
                 _caption_fields(collection.catalogue, caption),
                 true_size=not same_size,
-                one_row_per=one_of(one_row_per, ROW_KINDS, "--one-row-per") if one_row_per else "",
+                one_row_per=row_kind,
             )
             remarks = write_plate(out, collection, rows, design, job)
     say(tr_count("{n} written to {path}", "{n} written to {path}", len(rows), path=out))

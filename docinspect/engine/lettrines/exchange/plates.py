@@ -146,7 +146,10 @@ class _Plate:
         groups = kind.groups(catalogue, rows) if kind else [Group("", rows)]
         numbers = itertools.count(1)
         self.sections = [
-            Section(group.title, [self._figure(row, next(numbers)) for row in group.rows.tolist()])
+            Section(
+                group.title,
+                [self._figure(row, next(numbers), group.title) for row in group.rows.tolist()],
+            )
             for group in groups
         ]
         self.figures = [figure for section in self.sections for figure in section.figures]
@@ -188,15 +191,17 @@ class _Plate:
             unicodedata.normalize("NFC", "".join("".join(texts).split()))
         )
 
-    def _figure(self, row: int, number: int) -> Figure:
+    def _figure(self, row: int, number: int, heading: str) -> Figure:
         width, height, note = self._size(row)
-        first, *others = caption(self._catalogue, row, self.design.fields) or [""]
-        room = max(width, plate_layout.COLUMN_WIDTH)
-        lines = [
-            line
-            for text in (f"{number}. {first}", *others)
-            for line in wrapped(text, room, plate_layout.CAPTION_SIZE)
+        texts = [
+            each for each in caption(self._catalogue, row, self.design.fields) if each != heading
         ]
+        if texts and not texts[0][0].isdecimal():
+            texts[0] = f"{number}. {texts[0]}"
+        else:  # "1. 13 mm" would read as 1.13
+            texts.insert(0, f"{number}.")
+        room = max(width, plate_layout.COLUMN_WIDTH)
+        lines = [line for text in texts for line in wrapped(text, room, plate_layout.CAPTION_SIZE)]
         if len(lines) > plate_layout.MOST_CAPTION_LINES:
             lines[plate_layout.MOST_CAPTION_LINES - 1 :] = ["…"]
             self._shortened += 1

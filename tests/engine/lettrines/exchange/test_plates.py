@@ -175,3 +175,9 @@ def test_a_thumbnail_never_replaces_a_full_picture(collection, initials, tmp_pat
     (initials / "crible" / "A.jpg").unlink()
     assert "only a thumbnail" in write_images(tmp_path / "out", collection, [0])[0]
     assert {path.name for path in (tmp_path / "out").glob("*.png")} == {"A.png", "A_thumbnail.png"}
+
+
+def test_a_caption_repeats_no_heading_and_its_number_joins_no_other(plate, collection):
+    apply(collection, Edit({"book": {0: "Hours"}, "shelfmark": {0: "4° B 12"}}))
+    text = plate([0], fields=["book", "shelfmark"], one_row_per="book", true_size=False).text
+    assert text.splitlines() == ["Hours", "1.", "4° B 12"]
