@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from docinspect.cli.terminal import UNREADABLE, Store, complain, say
-from docinspect.engine.i18n import tr, tr_count
+from docinspect.engine.i18n import tr
 
 
 def label(
@@ -31,21 +31,6 @@ def label(
         complain(sentence)
     for row in found.unused:
         complain(tr("Line {line}, {name}: {cause}.", line=row.line, name=row.file, cause=row.cause))
-    say(
-        tr(
-            "{matched} matched, {unused} not used; {replaced} labels replaced.",
-            matched=found.matched,
-            unused=len(found.unused),
-            replaced=found.replaced,
-        )
-    )
-    if found.books > found.matched:
-        say(
-            tr_count(
-                "{n} book has no lettrine yet. Its record is kept.",
-                "{n} books have no lettrine yet. Their records are kept.",
-                found.books - found.matched,
-            )
-        )
+    say(found.summary)
     if found.unused:
         raise typer.Exit(UNREADABLE)

@@ -3,8 +3,12 @@ from dataclasses import replace
 
 import pytest
 
-from docinspect.samples.books import sample_books
-from tests.drawn import COUNT, LETTERS, STYLES
+from docinspect.engine.lettrines.detection.page_maps import PageMaps
+from docinspect.engine.lettrines.features.extract import RelativeBox
+from docinspect.engine.lettrines.indexing import planning, saving
+from docinspect.samples.books import draw_page, sample_books
+from docinspect.samples.initials import draw_initial
+from tests.drawn import COUNT, LETTERS, STYLES, write_image
 
 
 def test_index_label_search_and_export(run, initials, tmp_path):
@@ -122,3 +126,36 @@ def test_a_study_of_whole_books(run, tmp_path):
     assert run("index", books[0], "--whole-images", "--store", other).out.startswith("2 added")
     assert "added: 6; already here: 0" in run("merge", store, "--store", other).out
     assert "added: 0; already here: 6" in run("merge", store, "--store", other).out
+
+
+def test_ornaments_are_cut_on_request_from_pages_already_searched_and_then_stay(
+    run, tmp_path, monkeypatch
+):
+    """The samples draw no headpiece, so the model is told that some lines of text are one."""
+    headpiece = RelativeBox(0.4, 0.75, 0.8, 0.85)
+    monkeypatch.setattr(PageMaps, "ornaments", lambda maps: [(headpiece, 0.9)])
+    page, store = write_image(tmp_path / "1.jpg", draw_page("A").pixels), tmp_path / "study.h5"
+    assert "holds 1." in run("index", page, "--store", store).out
+    assert run("index", page, "--store", store, "--ornaments").out.startswith("1 added")
+    assert "searched" not in run("index", page, "--store", store, "--ornaments").out
+    for module in (planning, saving):
+        monkeypatch.setattr(module, "SEARCHED_BY", 7)
+    assert "holds 2." in run("index", page, "--store", store).out
+    run("export", tmp_path / "out.csv", "--store", store)
+    lines = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    assert [bool(line["suggested_letter"]) for line in lines] == [True, False]
+
+
+def test_a_plate_of_blocks_finds_them_first(run, tmp_path):
+    for name in "ab":
+        write_image(tmp_path / f"{name}.png", draw_initial("crible", "R", 99))
+    run("index", tmp_path, "--store", tmp_path / "study.h5")
+    run(
+        "export",
+        tmp_path / "plate.html",
+        "--store",
+        tmp_path / "study.h5",
+        "--one-row-per",
+        "block",
+    )
+    assert "Block 1" in (tmp_path / "plate.html").read_text(encoding="utf-8")

@@ -14,6 +14,7 @@ LONGEST = 6_000
 """Larger images are shown reduced."""
 
 _SMALLEST_LEVEL = 128
+_SMALLEST_LETTRINE = 400  # pixels: a view that fills the window magnifies this only a few times
 _TO_SCREEN = {1: cv2.COLOR_GRAY2BGRA, 3: cv2.COLOR_RGB2BGRA, 4: cv2.COLOR_RGBA2BGRA}
 
 
@@ -33,6 +34,14 @@ def drawable(pixels: Pixels, size: tuple[int, int] | None = None) -> Drawable:
         pixels = shrink(pixels, max(pixels.shape[:2]) // 2)
         levels.append(to_image(pixels))
     return Drawable(tuple(levels), size)
+
+
+def drawable_lettrine(pixels: Pixels) -> Drawable:
+    """A small cut is enlarged smoothly first, since a view would show its pixels as squares."""
+    height, width = pixels.shape[:2]
+    if (scale := _SMALLEST_LETTRINE / max(height, width)) > 1:
+        pixels = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
+    return drawable(pixels, (width, height))
 
 
 def drawable_page(page: PageRef, longest: int = LONGEST) -> Drawable:

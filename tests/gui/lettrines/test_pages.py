@@ -15,6 +15,7 @@ from tests.gui.lettrines.steps import (
     drag_on_image,
     headings,
     labels,
+    notice,
     select,
     shown,
 )
@@ -28,7 +29,7 @@ def test_found_boxes_are_checked_from_the_least_certain_and_a_dismissed_one_stay
     queue = document.shown_rows.tolist()
     confidences = catalogue(historian).sources.records["confidence"][queue].tolist()
     assert confidences == sorted(confidences)
-    select(historian, 0)
+    historian.lettrines.browser.setFocus()
     historian.press("Del", "Space", "F5")
     assert document.shown_rows.tolist() == queue[2:]
     assert set(catalogue(historian).rows) == set(queue[1:])
@@ -144,3 +145,30 @@ def test_a_pasted_address_downloads_a_book_and_catalogues_it(user, monkeypatch):
         QGuiApplication.clipboard().setText(library.address)
         user.press("Ctrl+V")
     assert [(card.book, card.year) for card in cards(user)] == [("Herbarius", "1521")] * 3
+
+
+def test_initials_dropped_while_boxes_are_checked_are_shown_and_take_their_folders_name(
+    historian, tmp_path
+):
+    (tmp_path / "cuts" / "Missal").mkdir(parents=True)
+    write_image(tmp_path / "cuts" / "Missal" / "r.png", draw_initial("crible", "R", 99))
+    historian.lettrines.browser.bar.browsing.order.chosen.emit("boxes")
+    historian.drop(tmp_path / "cuts")
+    assert "Missal/r.png" in shown(historian)
+    select(historian, 0)
+    historian.choose(historian.lettrines.label_actions.subfolders.actions()[2])
+    assert set(labels(historian, "book")) == {"Almanac", "Herbal", "Missal", "Sermons"}
+    assert notice(historian) == "1 lettrine was labelled with its folder's name."
+
+
+def test_a_photo_is_laid_over_the_lettrine_that_it_is_compared_with(historian, tmp_path):
+    page = sample_books()[1].pages[0]
+    historian.drop(write_image(tmp_path / "photo.png", close_up(page, page.initials[1])))
+    historian.press("Alt+3")
+    select(historian, 0)
+    row = historian.lettrines.document.selection.current
+    historian.press("Ctrl+K")
+    width, height = historian.lettrines.sub_screen.views[1].image.size
+    *_, own_width, own_height = catalogue(historian).sources.box_in_pixels(row)
+    assert width / height == pytest.approx(own_width / own_height, abs=0.01)
+    assert "coincide" in historian.lettrines.sub_screen.summary.text()

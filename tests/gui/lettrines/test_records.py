@@ -75,11 +75,11 @@ def test_an_undated_book_is_tied_to_its_printer_and_an_alphabet_is_printed_at_tr
 def test_a_books_details_are_typed_once_and_show_on_its_cards(historian):
     historian.press("F7")
     choose_book(historian, "Sermons")
-    historian.press(*["Right"] * 4, "F2")
+    historian.press(*["Right"] * 3, "F2")
     historian.type("M.D.XLVII.")
     historian.press("Return")
     own = section(historian, "The lettrines of Sermons")
-    assert {cards(historian)[place].year for place in own} == {"M.D.XLVII."}
+    assert {cards(historian)[place].year for place in own} == {"1547"}
     historian.press("F2")
     historian.type("1548")
     historian.leave()

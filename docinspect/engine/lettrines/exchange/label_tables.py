@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from docinspect.engine.errors import FileError
-from docinspect.engine.i18n import tr
+from docinspect.engine.i18n import tr, tr_count
 from docinspect.engine.io.iiif.book import fetched_book
 from docinspect.engine.io.outputs import check_target
 from docinspect.engine.io.page_ref import PageRef
@@ -40,6 +40,7 @@ from docinspect.engine.lettrines.records.books import books_of
 from docinspect.engine.lettrines.styles.suggestions import suggest
 
 _BOOK_COLUMNS = {"title": ("titre",), "place": ("lieu", "ville", "city"), "year": ("année", "date")}
+_MOST_BOOKS_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,34 @@ class Import:
     """A sentence for each column that was not imported."""
     books: int = 0
     """How many books it describes, whether or not they have lettrines yet."""
+    empty_books: tuple[str, ...] = ()
+    """Those that have none: either they are still to be indexed, or their name is misspelt."""
+
+    @property
+    def summary(self) -> str:
+        """Say what was done, in a few sentences."""
+        sentences = [
+            tr_count("{n} book was described.", "{n} books were described.", self.books)
+            if self.books
+            else tr_count("{n} lettrine was matched.", "{n} lettrines were matched.", self.matched)
+        ]
+        if empty := self.empty_books:
+            names = [*empty[:_MOST_BOOKS_NAMED], *(["…"] if empty[_MOST_BOOKS_NAMED:] else [])]
+            sentences.append(
+                tr_count(
+                    "{n} has no lettrine yet ({names}).",
+                    "{n} have no lettrine yet ({names}).",
+                    len(empty),
+                    names=", ".join(names),
+                )
+            )
+        if n := self.replaced:
+            sentences.append(
+                tr_count("{n} of your labels was replaced.", "{n} of your labels were replaced.", n)
+            )
+        if n := len(self.unused):
+            sentences.append(tr_count("{n} row was not used.", "{n} rows were not used.", n))
+        return " ".join(sentences)
 
 
 def import_labels(collection: Collection, table: str | Path) -> Import:
@@ -91,9 +120,21 @@ def read_labels(path: Path, collection: Collection) -> Import:
 
 
 def labels_from_subfolders(catalogue: Catalogue, column: str, rows: Rows) -> Edit:
-    """Label lettrines with the name of the folder that holds them, unless they have a label."""
-    directories, labels = catalogue.sources.directories, catalogue.own(column)
-    names = {row: directories[row].rpartition("/")[2] for row in rows if not labels[row]}
+    """Label lettrines with the name of the folder that holds them, unless they show a label.
+
+    A book that is only named after its file, as in `Herbal/scan.pdf`, takes its subfolder's name.
+    """
+    sources, shown, own = catalogue.sources, catalogue.column(column), catalogue.own(column)
+
+    def is_open(row: int) -> bool:
+        if column != "book" or own[row] or shown[row] in catalogue.books:
+            return not shown[row]
+        is_volume_in_subfolder = (
+            sources.records["page_count"][row] > 1 and "/" in sources.paths[row]
+        )
+        return is_volume_in_subfolder or not shown[row]
+
+    names = {row: sources.directories[row].rpartition("/")[2] for row in rows if is_open(row)}
     return labelling(catalogue, {column: names})
 
 
@@ -284,5 +325,12 @@ def _for_books(lines: Sequence[Row], columns: list[str], catalogue: Catalogue) -
         edits.append(edit := describing_rows_book(catalogue, book, rows, details))
         before, after = books[book].details if book in books else {}, edit.books[book] or {}
         replaced += sum(before.get(name) not in (None, after.get(name)) for name in details)
-    matched = sum(book in books and books[book].lettrines > 0 for book in details_of)
-    return Import(together(edits), matched, replaced, tuple(unused), books=len(details_of))
+    empty = tuple(book for book in details_of if book not in books or not books[book].lettrines)
+    return Import(
+        together(edits),
+        len(details_of) - len(empty),
+        replaced,
+        tuple(unused),
+        books=len(details_of),
+        empty_books=empty,
+    )

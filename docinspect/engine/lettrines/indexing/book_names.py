@@ -1,5 +1,7 @@
 """The book and the folio that a page's file gives it."""
 
+import re
+from collections import defaultdict
 from functools import lru_cache
 from pathlib import Path
 
@@ -18,6 +20,27 @@ from docinspect.engine.lettrines.collection.transaction import Transaction
 _FOLDERS_WITHIN_A_BOOK = frozenset(
     {"images", "image", "img", "pages", "scans", "jpg", "jpeg", "jp2", "png", "tif", "tiff"}
 )
+_WORD_START, _WORD_END = r"(?<![^\W_])", r"(?![^\W_])"
+_PAGE_NUMBERS = [  # the surest first
+    re.compile(_WORD_START + pattern + _WORD_END, re.IGNORECASE)
+    for pattern in (
+        r"(?:(?P<leaf>f)(?:ol|olio)?|p|page)[-_. ]*0*(?P<number>\d{1,4}[rv]?)",
+        r"(?P<leaf>)0*(?P<number>\d{1,3}[rv]?)",  # four digits would more likely be a year
+    )
+]
+_CAMERA_NAME = re.compile(r"_?(IMG|DSC|PXL)", re.IGNORECASE)
+_LONGEST_FOLIO = 12  # characters
+
+
+def folio_in(stem: str) -> str:
+    """The number of the page or the leaf in a file's name; failing that, the name if it is short.
+
+    A leaf keeps its "f". A camera numbers its shots, and not the pages.
+    """
+    for pattern in () if _CAMERA_NAME.match(stem) else _PAGE_NUMBERS:
+        if found := list(pattern.finditer(stem)):
+            return ((found[-1]["leaf"] or "") + found[-1]["number"]).lower()
+    return stem if len(stem) <= _LONGEST_FOLIO else ""
 
 
 def volume_of(path: Path, page_count: int) -> Path:
@@ -36,6 +59,9 @@ class BookNames:
         self._earlier = {volume_of(sources.path(row), counts[row]): filled[row] for row in firsts}
         self._taken = {filled[row] for row in firsts}
         self._given: dict[Path, str] = {}
+        self._described = defaultdict[str, list[str]](list)
+        for name in catalogue.books:
+            self._described[folded(name).removesuffix(".pdf")].append(name)
         self._page_labels = lru_cache(maxsize=4)(images.page_labels)
 
     def book(self, change: Transaction, path: Path, page_count: int, *, is_new: bool) -> str:
@@ -49,7 +75,7 @@ class BookNames:
     def folio(self, page: PageRef, page_count: int) -> str:
         if page_count == 1:
             fetched = fetched_book(page.path.parent)
-            return tidy((fetched and fetched.folio(page.path.name)) or page.path.stem)
+            return tidy((fetched and fetched.folio(page.path.name)) or folio_in(page.path.stem))
         return tidy(self._page_labels(page.path)[page.page - 1]) or str(page.page)
 
     def _new_name(self, change: Transaction, volume: Path, is_file: bool) -> str:
@@ -57,6 +83,9 @@ class BookNames:
         if not is_file and folded(volume.name) in _FOLDERS_WITHIN_A_BOOK:
             volume = volume.parent
         name = tidy((fetched and fetched.title) or (volume.stem if is_file else volume.name))
+        if name not in change.catalogue.books:  # a bibliography may have come first
+            described = [each for each in self._described[folded(name)] if each not in self._taken]
+            name = described[0] if len(described) == 1 else name
         name = next(each for each in numbered_names(name) if each not in self._taken)
         self._taken.add(name)
         if fetched:

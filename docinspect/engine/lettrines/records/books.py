@@ -141,6 +141,15 @@ def evidence(catalogue: Catalogue, name: str) -> Evidence:
     alphabet_shares.sort(key=lambda share: (not share.alphabet.confirmed, -len(share.their_rows)))
 
     sentences = [*_block_sentences(book, shares), *_alphabet_sentences(shares, alphabet_shares)]
+    is_bookless = catalogue.sources.present & (_book_codes(catalogue) == 0)
+    if count := len(np.unique(numbers[is_bookless & is_my_block])):
+        sentences.append(
+            tr_count(
+                "{n} of its blocks is among the lettrines that have no book yet.",
+                "{n} of its blocks are among the lettrines that have no book yet.",
+                count,
+            )
+        )
     if not blocks_are_current(catalogue):
         sentences.append(tr("Some lettrines have not been compared yet."))
     return Evidence(book, sentences, shares, alphabet_shares)

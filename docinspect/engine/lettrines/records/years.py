@@ -20,6 +20,7 @@ _ROMAN = re.compile(r"\bM[MDCLXVIJ.,·\s]*(?<![.,·\s])\b")
 _WELL_FORMED = re.compile(r"M(CM|CD|D?C{0,5})(XC|XL|L?X{0,4})(IX|IV|V?I{0,4})")
 _VALUES = {"M": 1000, "D": 500, "C": 100, "L": 50, "X": 10, "V": 5, "I": 1}
 _FIRST_PRINTED = 1400  # an earlier "year" in letters is somebody's initials
+_LONGEST_SHORT_YEAR = len("[ca. 1535?]")
 
 
 class Years(NamedTuple):
@@ -31,6 +32,16 @@ def read_years(text: str) -> Years | None:
     """The span of the years in a text such as "1518-24", "[ca. 1520?]", "152-" or "M.D.L."."""
     years = [year for match in _ARABIC.finditer(text) for year in _span(match)] or _roman(text)
     return Years(min(years), max(years)) if years else None
+
+
+def short_year(text: str) -> str:
+    """A year for a small caption: "M.D.L." in figures, and a long date cut down to its years."""
+    years = read_years(text)
+    has_figures = any(map(str.isdecimal, text))
+    if years is None or (has_figures and len(text) <= _LONGEST_SHORT_YEAR):
+        return text
+    span = "–".join(map(str, dict.fromkeys(years)))
+    return f"{span}…" if has_figures else span
 
 
 def first_years(column: Column, length: int) -> np.ndarray:

@@ -27,6 +27,7 @@ from docinspect.engine.workers import Job
 from docinspect.gui import file_dialogs
 from docinspect.gui.lettrines.model.document import CollectionDocument
 from docinspect.gui.lettrines.model.query import Query
+from docinspect.gui.lettrines.model.views import QUEUES
 from docinspect.gui.tab import Tab
 from docinspect.gui.widgets.notice import Offer
 from docinspect.gui.widgets.parts import Action, ask_for_text, enable
@@ -106,6 +107,8 @@ class CollectionActions:
             self._report(report)
             then()
 
+        if self._document.request.order in QUEUES:
+            self._document.change_request(order="file")  # a queue may hide the new lettrines
         work = partial(index, paths=paths, whole_images=whole_images)
         self._with_collection(paths[0].stem, lambda: self._run(tr("Indexing"), work, indexed))
 

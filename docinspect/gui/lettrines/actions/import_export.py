@@ -77,26 +77,11 @@ class ImportExportActions:
         def read(found: Import) -> None:
             if found.edit:
                 self._document.edit(tr("Import labels"), lambda _: found.edit)
-            news = tr_count(
-                "{n} lettrine was matched.", "{n} lettrines were matched.", found.matched
-            )
-            if found.books:
-                news = tr_count("{n} book was described.", "{n} books were described.", found.books)
-            news = " ".join([news, *found.left_out])
-            if found.replaced:
-                news += " " + tr_count(
-                    "{n} of your labels was replaced.",
-                    "{n} of your labels were replaced.",
-                    found.replaced,
-                )
+            news = " ".join([found.summary, *found.left_out])
             if found.unused:
-                unused = tr_count(
-                    "{n} row was not used.", "{n} rows were not used.", len(found.unused)
-                )
                 rows = [(str(each.line), each.file, each.cause) for each in found.unused]
-                self._tab.offer_list(
-                    f"{news} {unused}", (tr("Line"), tr("File"), tr("Cause")), rows
-                )
+                named = column_title("book") if found.books else tr("File")
+                self._tab.offer_list(news, (tr("Line"), named, tr("Cause")), rows)
             else:
                 self._tell(news, found.edit)
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu
 from docinspect.engine.errors import DocinspectError
 from docinspect.engine.i18n import number, tr, tr_count
 from docinspect.engine.lettrines.collection.catalogue import Catalogue, typed_dpi
+from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.collection.edits import (
     Edit,
     adding_column,
@@ -23,6 +24,7 @@ from docinspect.engine.lettrines.collection.edits import (
 from docinspect.engine.lettrines.exchange.label_tables import labels_from_subfolders
 from docinspect.engine.lettrines.search.labels import column_title
 from docinspect.engine.lettrines.styles.suggestions import confirming, style_named, style_title
+from docinspect.engine.workers import Job
 from docinspect.gui.lettrines.browser.browser import CollectionBrowser
 from docinspect.gui.lettrines.inspector.label_form import LabelForm
 from docinspect.gui.lettrines.model.document import CollectionDocument
@@ -177,10 +179,32 @@ class LabelActions:
 
     def _from_subfolders(self, column: str) -> None:
         document = self._document
-        rows = document.selection.rows if document.selection else document.shown_rows
-        self._document.edit(
-            tr("Label"), lambda catalogue: labels_from_subfolders(catalogue, column, rows.tolist())
+        if document.view is None:
+            return
+        # One selected lettrine is only where the keyboard is, and a view may hide some.
+        is_chosen = len(document.selection) > 1
+        rows = (
+            document.selection.rows if is_chosen else np.flatnonzero(document.view.filtered.passing)
         )
+
+        def push(edit: Edit) -> None:
+            if count := len(edit.labels.get(column, ())):
+                document.edit(tr("Label"), lambda _: edit)
+                self._tab.offer_undo(
+                    tr_count(
+                        "{n} lettrine was labelled with its folder's name.",
+                        "{n} lettrines were labelled with their folders' names.",
+                        count,
+                    )
+                )
+            else:
+                self._tab.notice.tell(tr("They all have this label already, so nothing changed."))
+
+        def work(collection: Collection, job: Job) -> Edit:
+            collection.check_writable()
+            return labels_from_subfolders(collection.catalogue, column, rows.tolist())
+
+        document.when_saved(lambda: document.run(tr("Label"), work, push))
 
     def _name_styles(self) -> None:
         styles = self._document.view.styles if self._document.view else []

@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QTableView
 
 from docinspect.engine.i18n import N_, number, tr
 from docinspect.engine.io.folders import natural_key
-from docinspect.engine.lettrines.collection.catalogue import BOOK_FIELDS
 from docinspect.engine.lettrines.records.books import Book
 from docinspect.engine.lettrines.search.labels import column_title
 from docinspect.gui.widgets.listing import TOP, Index
@@ -29,9 +28,17 @@ _COUNTS = {
         N_("Shared"), N_("Its blocks that other books have too"), lambda book: book.shared_blocks
     ),
 }
-_COLUMNS = ("book", *BOOK_FIELDS, *_COUNTS)
-_WIDTHS = {"printer": 16, "place": 11, "year": 8, "shelfmark": 12}  # characters
-_COUNT_WIDTH = 10
+_WIDTHS = {  # in characters; what a narrow window must show comes first
+    "book": 20,
+    "printer": 16,
+    "place": 10,
+    "year": 12,
+    "lettrines": 10,
+    "shared": 10,
+    "title": 26,
+    "shelfmark": 16,
+}
+_COLUMNS = tuple(_WIDTHS)
 
 
 def _text(book: Book, column: str) -> str:
@@ -105,7 +112,7 @@ class BookTable(QTableView):
         self.setAccessibleName(tr("Books"))
         self.setToolTip(tr("Double-click a cell, or press F2, to type in it."))
         self.setWordWrap(False)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setShowGrid(False)
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
@@ -121,9 +128,8 @@ class BookTable(QTableView):
         header.setSortIndicatorShown(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._fill)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for section, column in enumerate(_COLUMNS[1:], start=1):
-            width = _WIDTHS.get(column, _COUNT_WIDTH)
+        header.setStretchLastSection(True)
+        for section, width in enumerate(_WIDTHS.values()):
             header.resizeSection(section, width * self.fontMetrics().averageCharWidth())
 
     @property

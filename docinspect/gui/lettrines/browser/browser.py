@@ -24,7 +24,7 @@ from docinspect.gui.lettrines.model.query import Query
 from docinspect.gui.lettrines.model.request import ALPHABETS, BLOCKS, BOOKS, LETTRINES, Request
 from docinspect.gui.lettrines.model.selection import Selection
 from docinspect.gui.lettrines.model.view_state import CollectionViewState
-from docinspect.gui.lettrines.model.views import VIEWS, Candidates
+from docinspect.gui.lettrines.model.views import QUEUES, VIEWS, Candidates
 from docinspect.gui.widgets.parts import Label, Line, SearchBox, button, column, enable, panel, row
 from docinspect.gui.widgets.thumbnails import Thumbnails
 from docinspect.gui.widgets.view_switch import ViewSwitch
@@ -246,6 +246,8 @@ class CollectionBrowser(QWidget):
         scrolled = 0
         if last is None or last.query != view.request.query:
             scrolled, selection = self._left_at.get(view.request.query, (0, Selection()))
+        if last and last.order != view.request.order and view.request.order in QUEUES:
+            return 0, Selection.of(shown.rows[:1])  # so that Space and Delete work at once
         still_shown = selection.rows[np.isin(selection.rows, shown.rows)]
         return scrolled, Selection.of(still_shown, selection.current)
 

@@ -9,6 +9,7 @@ from docinspect.engine.lettrines.exchange.captions import size_text
 from docinspect.engine.lettrines.records.alphabets import Alphabet
 from docinspect.engine.lettrines.records.blocks import block_title
 from docinspect.engine.lettrines.records.books import AlphabetShare, Book, Share
+from docinspect.engine.lettrines.records.years import short_year
 from docinspect.engine.lettrines.search.labels import FILE, SIZE
 from docinspect.engine.lettrines.styles.suggestions import style_title
 from docinspect.gui.lettrines.browser.card import Card, Heading, Tag
@@ -44,7 +45,7 @@ class ViewCaptions:
             int(catalogue.sources.records["thumbnail"][row][0]),
             catalogue.sources.file_name(row),
             catalogue.column("book")[row],
-            catalogue.column("year")[row],
+            short_year(catalogue.column("year")[row]),
             tuple(filter(None, tags)),
             self._figures(row),
             *self._flag(row),

@@ -57,7 +57,10 @@ def why_empty(view: CollectionViewState) -> str:
     if request.filter:
         return tr("Nothing here passes the filters.")
     if request.view == BOOKS:
-        return tr("No lettrine has a book yet. Type one in its labels, or import a table.")
+        return tr(
+            "No lettrine has a book yet. Type one in its labels, import a table,"
+            " or choose Edit › Use subfolder names as › Book."
+        )
     if request.view == BLOCKS and request.blocks == "pairs":
         return tr("No pair is recorded yet. Select two lettrines, and compare them.")
     if request.view in (BLOCKS, ALPHABETS) and not view.records_are_current:

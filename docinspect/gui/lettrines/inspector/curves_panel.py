@@ -117,7 +117,7 @@ class CurvesPanel(QWidget):
                 ends, law.at(ends), tone, name, style=Qt.PenStyle.DashLine, width=_FIT_WIDTH
             )
         segments = [each for each in curves.zipf.segments if each]
-        slopes = " / ".join(decimal(each.exponent, ".2f") for each in segments)
+        slopes = " / ".join(decimal(each.exponent, "z.2f") for each in segments)
         for segment in segments:
             name = tr("Its slopes: {slopes}", slopes=slopes) if segment is segments[0] else ""
             ends = np.array([segment.first_rank, segment.last_rank])

@@ -23,7 +23,7 @@ from docinspect.gui.lettrines.model.document import CollectionDocument
 from docinspect.gui.lettrines.model.query import QueryImage
 from docinspect.gui.widgets.image_view import ImageView, screen_pen
 from docinspect.gui.widgets.parts import Action, Line, column, panel, row, scrolled, tool
-from docinspect.gui.widgets.picture import Drawable, drawable, drawable_page
+from docinspect.gui.widgets.picture import Drawable, drawable, drawable_lettrine, drawable_page
 
 if TYPE_CHECKING:
     from docinspect.gui.lettrines.inspector.curves_panel import CurvesPanel
@@ -40,6 +40,12 @@ class _Shown:
     is_full: bool
     photo: Drawable | None
     """The whole image, for a query that was found in one."""
+
+
+def _curves_panel_class() -> type["CurvesPanel"]:
+    from docinspect.gui.lettrines.inspector.curves_panel import CurvesPanel
+
+    return CurvesPanel
 
 
 class _Picture(ImageView):
@@ -140,7 +146,7 @@ class Inspector(QSplitter):
             pixels, is_full = example.example.pixels(collection)
             is_cut_from_photo = example.row is None and example.example.quad is not None
             photo = drawable_page(example.page, _PHOTO_SIDE) if is_cut_from_photo else None
-            return _Shown(example, drawable(pixels), to_grey(pixels), is_full, photo)
+            return _Shown(example, drawable_lettrine(pixels), to_grey(pixels), is_full, photo)
 
         if subject == self._subject and subject:
             self._show_facts()
@@ -234,7 +240,13 @@ class Inspector(QSplitter):
     def _show_curves(self) -> None:
         if self.pages.currentWidget() is not self._curves_page or not (self.curves or self._shown):
             return
-        document, curves_panel = self._document, self.curves or self._make_curves_panel()
+        document, curves_panel = self._document, self.curves
+        if curves_panel is None:
+            # Loading the plots and building them are both slow, so neither joins this event.
+            document.runner.request_latest(
+                "curves panel", lambda job: _curves_panel_class(), self._add_curves_panel
+            )
+            return
         examples = {tr("Query"): each for each in document.request.like[:1]}
         if self.example and self.example not in examples.values():
             examples[tr("Selected")] = self.example
@@ -261,17 +273,15 @@ class Inspector(QSplitter):
                 show,
             )
 
-    def _make_curves_panel(self) -> "CurvesPanel":
-        from docinspect.gui.lettrines.inspector.curves_panel import CurvesPanel
-
-        self.curves = CurvesPanel()
+    def _add_curves_panel(self, panel_class: type["CurvesPanel"]) -> None:
+        self.curves = panel_class()
         self.curves.set_large(self._is_large)
         self.curves.cut_moved.connect(self._document.try_cut)
         self.curves.cut_settled.connect(self._document.set_cut)
         self.curves.glyphs.lit.connect(self._light)
         if layout := self._curves_page.layout():
             layout.addWidget(self.curves)
-        return self.curves
+        self._show_curves()
 
     def _light(self, pattern: int | None) -> None:
         if (shown := self._shown) is None:

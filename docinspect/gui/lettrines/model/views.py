@@ -120,7 +120,7 @@ def _books(question: Question) -> Contents:
     ]
     if not books:
         return Contents(Arrangement())
-    name = next((book for book in books if book.name == request.book), books[0]).name
+    name = max(books, key=lambda book: (book.name == request.book, book.lettrines > 0)).name
     found, own = evidence(catalogue, name), rows_of_book(catalogue, name)
     sections: list[tuple[object, Rows]] = [
         *((share, np.ravel(share.blocks)) for share in found.shares),

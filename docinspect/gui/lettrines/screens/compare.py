@@ -7,7 +7,14 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 
 from docinspect.engine.i18n import N_, percent, tr
-from docinspect.engine.lettrines.blocks.overlay import SIZE_TOLERANCE, Comparison, compare
+from docinspect.engine.io.images import Pixels
+from docinspect.engine.lettrines.blocks.overlay import (
+    SIZE_TOLERANCE,
+    Comparison,
+    align_all,
+    compare,
+    overlay_of,
+)
 from docinspect.engine.lettrines.collection.catalogue import (
     RELATION_TITLES,
     Pair,
@@ -23,7 +30,7 @@ from docinspect.gui.lettrines.model.query import QueryImage
 from docinspect.gui.widgets.image_view import ImageView, link
 from docinspect.gui.widgets.number_keys import digit_of
 from docinspect.gui.widgets.parts import Label, Line, Switch, button, column, panel, row
-from docinspect.gui.widgets.picture import Drawable, drawable
+from docinspect.gui.widgets.picture import Drawable, drawable_lettrine
 from docinspect.gui.widgets.screens import SubScreen
 
 _FLICKER = 500  # milliseconds
@@ -211,7 +218,20 @@ def _compared(collection: Collection, first: QueryImage | int, second: int, job:
         for each in (first, second)
     )
     (a, a_is_full), (b, b_is_full) = (each.example.pixels(collection) for each in examples)
-    comparison = compare(a, b)
-    pictures = tuple(map(drawable, (comparison.first, comparison.second, comparison.overlay)))
     first_row = examples[0].example.row_in(collection.catalogue)
+    is_photo = first_row is None and examples[0].example.quad is not None
+    comparison = _photo_over(a, b) if is_photo else compare(a, b)
+    pictures = tuple(
+        drawable_lettrine(each)
+        for each in (comparison.first, comparison.second, comparison.overlay)
+    )
     return _Compared(examples, (first_row, second), comparison, pictures, a_is_full and b_is_full)
+
+
+def _photo_over(photo: Pixels, lettrine: Pixels) -> Comparison:
+    """A photo may be askew, so it is the one that is moved, though it comes first."""
+    still, moved = align_all([lettrine, photo])
+    overlay = overlay_of(moved, still)
+    return Comparison(
+        moved.pixels, still.pixels, overlay, moved.aligned, moved.same_block, 1 / moved.scale
+    )

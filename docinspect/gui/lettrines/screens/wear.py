@@ -39,7 +39,7 @@ from docinspect.gui.widgets.parts import (
     scrolled,
     tool,
 )
-from docinspect.gui.widgets.picture import Drawable, drawable
+from docinspect.gui.widgets.picture import Drawable, drawable_lettrine
 from docinspect.gui.widgets.screens import SubScreen
 
 MOST_IMPRESSIONS = 30
@@ -243,4 +243,4 @@ class WearScreen(SubScreen):
 
 def _aligned(collection: Collection, rows: Sequence[int], job: Job) -> _Aligned:
     found = stack(collection, rows, job)
-    return _Aligned(found, [drawable(picture) for picture in found.pictures])
+    return _Aligned(found, [drawable_lettrine(picture) for picture in found.pictures])

@@ -6,8 +6,10 @@ import pytest
 
 from docinspect.engine.errors import FileError
 from docinspect.engine.io.page_ref import PageRef
-from docinspect.engine.lettrines.collection.edits import Edit, apply, labelling_all
+from docinspect.engine.lettrines.collection.edits import Edit, apply, describing_book, labelling_all
+from docinspect.engine.lettrines.exchange.label_tables import labels_from_subfolders
 from docinspect.engine.lettrines.indexing import planning, saving
+from docinspect.engine.lettrines.indexing.book_names import folio_in
 from docinspect.engine.lettrines.indexing.cuts import moving_cut, pages_around
 from docinspect.engine.lettrines.indexing.indexer import index, refresh, search_whole_pages
 from docinspect.engine.workers import Cancelled, Job
@@ -31,7 +33,7 @@ def test_each_initial_is_cut_and_knows_its_book_folio_and_size(library):
     )
     assert catalogue.sources.name(in_pdf).startswith("Herbal.pdf#page=3&xywh=")
     assert catalogue.sources.name(in_folder).startswith("page-004.jpg#xywh=")
-    assert catalogue.column("folio").at([in_pdf, in_folder]).tolist() == ["3", "page-004"]
+    assert catalogue.column("folio").at([in_pdf, in_folder]).tolist() == ["3", "4"]
     assert catalogue.millimetres(in_pdf) == pytest.approx((30, 30), abs=2)
     assert catalogue.sources.unconfirmed.all()
 
@@ -114,3 +116,39 @@ def test_a_moved_book_is_found_again_with_its_empty_pages(library, books, tmp_pa
     moved = shutil.move(books, tmp_path / "elsewhere")
     report = index(library, [moved])
     assert (report.moved, report.added, report.pages) == (len(library.catalogue), 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("stem", "folio"),
+    [
+        ("0007", "7"),
+        ("Herbal_1538_012v", "12v"),
+        ("Herbal p. 1204 (2)", "1204"),
+        ("Res_Y2_26_vol_1_f12v_17r_Merlin__f44", "f44"),
+        ("28_8c7b1_default", "28"),
+        ("OCR-D-IMG_00000083", "83"),
+        ("a3v", "a3v"),
+        ("IMG_0412", "IMG_0412"),
+        ("Herbal 1538, the title page", ""),
+    ],
+)
+def test_a_folio_is_the_page_number_in_a_files_name(stem, folio):
+    assert folio_in(stem) == folio
+
+
+def test_a_book_joins_the_record_that_a_bibliography_made_for_it(empty, books):
+    apply(empty, describing_book(empty.catalogue, "hérbal", {"year": "1518"}))
+    index(empty, [books / "Herbal.pdf"])
+    assert set(empty.catalogue.column("year").at(empty.catalogue.rows)) == {"1518"}
+
+
+def test_subfolder_names_leave_a_book_its_name_unless_it_is_a_file_in_a_subfolder(empty, books):
+    (books / "Calendar").mkdir()
+    (books / "Almanac.pdf").rename(books / "Calendar" / "scan.pdf")
+    (books / "Sermons").rename(books / "jpg")
+    (books / "Sermons").mkdir()
+    (books / "jpg").rename(books / "Sermons" / "jpg")
+    index(empty, [books])
+    apply(empty, labels_from_subfolders(empty.catalogue, "book", empty.catalogue.rows))
+    names = set(empty.catalogue.column("book").at(empty.catalogue.rows))
+    assert names == {"Calendar", "Herbal", "Sermons"}

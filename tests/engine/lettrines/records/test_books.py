@@ -25,6 +25,7 @@ def test_a_bibliography_tells_whose_blocks_an_undated_book_has(library, tmp_path
     (tmp_path / "books.csv").write_text(BIBLIOGRAPHY, encoding="utf-8")
     found = import_labels(library, tmp_path / "books.csv")
     assert (found.matched, found.books, found.unused) == (2, 3, ())
+    assert found.summary == "3 books were described. 1 has no lettrine yet (Psalter)."
     catalogue = library.catalogue
     assert list(books_of(catalogue)) == ["Almanac", "Herbal", "Psalter", "Sermons"]
     assert shared_counts(catalogue)["Almanac"] == {"Herbal": 3, "Sermons": 1}
@@ -56,3 +57,11 @@ def test_joining_two_books_keeps_the_year_of_each_lettrine(library):
     assert library.catalogue.column("year").items() == years
     apply(library, undo)
     assert books_of(library.catalogue)["Herbal"].details == {"year": "1518"}
+
+
+def test_blocks_shared_with_lettrines_of_no_book_are_not_passed_over_in_silence(library):
+    with library.changing() as change:
+        rows = rows_of_book(library.catalogue, "Almanac").tolist()
+        change.set_labels("book", dict.fromkeys(rows, ""), "filled")
+    sentences = evidence(library.catalogue, "Herbal").sentences
+    assert "3 of its blocks are among the lettrines that have no book yet." in sentences

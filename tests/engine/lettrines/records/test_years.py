@@ -1,6 +1,6 @@
 import pytest
 
-from docinspect.engine.lettrines.records.years import read_years
+from docinspect.engine.lettrines.records.years import read_years, short_year
 
 
 @pytest.mark.parametrize(
@@ -30,3 +30,16 @@ from docinspect.engine.lettrines.records.years import read_years
 )
 def test_a_year_is_read_as_catalogues_and_title_pages_write_it(text, years):
     assert read_years(text) == years
+
+
+@pytest.mark.parametrize(
+    ("text", "short"),
+    [
+        ("M.D.XXIX.", "1529"),
+        ("[ca. 1535?]", "[ca. 1535?]"),
+        ("before 12 March 1528", "1528…"),
+        ("s.d.", "s.d."),
+    ],
+)
+def test_a_card_has_room_for_any_year(text, short):
+    assert short_year(text) == short
