@@ -58,7 +58,7 @@ def damage(rng: Generator, sheet: Sheet) -> None:
         cv2.ellipse(area, (centre, sides, rng.normal(0, 15)), 1, -1)
     else:
         cv2.fillConvexPoly(area, cv2.boxPoints((centre, sides, 0)).astype(np.int32), 1)
-    kind = pick(rng, {"blurred": 3, "faded": 3, "rubbed": 3, "dissolved": 2})
+    kind = pick(rng, {"blurred": 3, "faded": 3, "rubbed": 3, "dissolved": 3})
     if kind == "dissolved":
         ragged = cv2.blur(area, (int(3 * size),) * 2) * (1 + 0.45 * clouds(rng, sheet.size, size))
         area = (ragged > 0.4).astype(np.float32)
@@ -67,12 +67,10 @@ def damage(rng: Generator, sheet: Sheet) -> None:
     if kind == "blurred":
         spoilt = cv2.GaussianBlur(sheet.pixels, (0, 0), size * rng.uniform(0.17, 0.45))
     elif kind == "faded":
-        spoilt = cv2.addWeighted(sheet.pixels, kept := rng.uniform(0.07, 0.22), paper, 1 - kept, 0)
+        spoilt = cv2.addWeighted(sheet.pixels, kept := rng.uniform(0.04, 0.2), paper, 1 - kept, 0)
     elif kind == "dissolved":  # grease takes thermal print away, and leaves a pale stain
-        stain = 1 - rng.uniform(0.03, 0.11) * np.array([1, 1.1, rng.uniform(1, 2.5), 0])
+        stain = 1 - rng.uniform(0.01, 0.1) * np.array([1, 1.1, rng.uniform(1, 2.5), 0])
         spoilt = cv2.multiply(cv2.dilate(paper, None, iterations=3), tuple(stain.tolist()))
-        is_left = clouds(rng, sheet.size, size / 4) > rng.uniform(0.8, 1.6)
-        spoilt[is_left] = spoilt[is_left] // 2 + sheet.pixels[is_left] // 2
     else:
         specks = clouds(rng, sheet.size, size * rng.uniform(0.15, 0.6), pick(rng, {1: 2, 0.3: 1}))
         kept = np.clip(1.5 * (specks - rng.uniform(0.2, 1)), rng.uniform(0, 0.1), 0.9)

@@ -22,7 +22,7 @@ LESSONS = {
     lessons.foreign_lesson: 100,
     lessons.textless_lesson: 600,
 }
-FINDER_STEPS, JUDGE_STEPS = 4_000, 5_000
+FINDER_STEPS, JUDGE_STEPS = 3_500, 5_000
 
 
 def train_finder(stock: Stock, start: Path, path: Path) -> None:

@@ -64,7 +64,7 @@ def textless_view(rng: Generator) -> View:
 
 def _random_sheet(rng: Generator, longest: int) -> sheets.Sheet:
     page = random_page(
-        rng, longest, layouts=PRINTED | {"invoice": 7, "manuscript": 1, "stationery": 1.6}
+        rng, longest, layouts=PRINTED | {"manuscript": 1, "stationery": 1.6}
     )
     if rng.random() < 0.15 and page.phrases:
         wear(rng, page, page.phrases[-1].style.size)
@@ -127,13 +127,8 @@ def _random_shot(rng: Generator, size: float) -> Shot:
     fingerlike = replace(shadow, radii=(rng.uniform(0.2, 0.6), rng.uniform(0.05, 0.15)))
     mild = replace(shadow, strength=rng.uniform(0.1, 0.55))
     spotlight = replace(shots.random_glare(rng), strength=-rng.uniform(0.2, 1), softness=1.5)
-    sunbeam = replace(shadow, strength=-log_uniform(rng, 1, 6), radii=fingerlike.radii)
     glare = shots.random_glare(rng)
     sheen = replace(glare, strength=log_uniform(rng, 0.05, 0.6) * shot.exposure)
-    if rng.random() < 0.07:
-        return replace(
-            shot, shadow=sunbeam, exposure=rng.uniform(0.6, 1.3) / (1 - sunbeam.strength)
-        )
     return replace(
         shot,
         shadow=pick(rng, {None: 12, shadow: 3, fingerlike: 1.5, mild: 2, spotlight: 2}),

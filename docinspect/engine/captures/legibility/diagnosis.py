@@ -21,6 +21,7 @@ from docinspect.engine.io.images import Grey
 _DEFOCUS, _SHAKE = 0.11, 0.21
 _FAINT, _NOISY, _SMALL = 0.3, 0.06, 10.5
 _MARKS, _HANDWRITING = 0.3, 0.5
+_STREAK, _STRUCK_OUT, _STRUCK_OUT_SHARE = 0.45, 0.2, 0.1  # its marks, what is lost, and on how much
 _DARK = 62  # the grey level of the paper
 _BROKEN_PRINT = 0.45  # the severity of `faint` for print that reads badly with no other cause
 _BADLY_READ = 0.9
@@ -35,7 +36,7 @@ _FEWEST_CELLS = 7  # of glare or shadow
 _COVERED, _COVERED_CELLS = 0.4, 3
 _DAMAGED, _DAMAGED_CELLS = 0.5, 6
 _MOSTLY_READ = 0.5  # where less is read, no one part stands out as unreadable
-_CREASES = 0.5
+_CREASES, _BENDING = 0.3, 5  # either alone is evident; the bending is in degrees
 
 
 def diagnose(grey: Grey, outline: Outline, evidence: Evidence) -> tuple[Finding, ...]:
@@ -46,7 +47,8 @@ def diagnose(grey: Grey, outline: Outline, evidence: Evidence) -> tuple[Finding,
         *(each for each in causes if each is not likeliest),
         *_handwriting(evidence),
         *_in_light(evidence),
-        *_hidden(evidence),
+        *_covered(evidence),
+        *_unreadable_area(evidence),
         *_other_page(evidence),
         *cut_off(grey, outline, evidence),
     ]
@@ -107,8 +109,9 @@ def _crumpled(evidence: Evidence) -> Finding:
     """Placed on the most creased part of the text."""
     found = evidence.found
     creases = cv2.blur(found.creases * found.is_text, (9, 9))
+    severity = evidence.creases / _CREASES + evidence.geometry.bending / _BENDING
     worst, _ = _strongest_patch(creases, 0.7 * creases.max())
-    return _on_cells(evidence, "crumpled", worst, evidence.creases / _CREASES)
+    return _on_cells(evidence, "crumpled", worst, severity)
 
 
 def _in_light(evidence: Evidence) -> Iterator[Finding]:
@@ -137,22 +140,29 @@ def _shaded(found: TextMap) -> np.ndarray:
     """Unlike a tinted panel, a shadow falls on bare paper too."""
     is_dim, is_text = found.shadow > _SHADOW, found.is_text
     is_bare = ~_grown(is_text, 3)
-    dims_paper = (is_dim & is_bare).sum() >= _SHADED_SHARE * (is_dim & is_text).sum()
+    is_dim_paper = (found.shadow > _SHADOW / 2) & is_bare
+    dims_paper = is_dim_paper.sum() >= _SHADED_SHARE * (is_dim & is_text).sum()
     return is_dim & is_text & dims_paper
 
 
-def _hidden(evidence: Evidence) -> Iterator[Finding]:
-    """Text that the score cannot count, because it is under something or has worn away."""
-    found = evidence.found
-    is_clearly_seen = (found.level > _DARK) & ~_grown(_glared(found), 5)
-    damaged = found.damaged * is_clearly_seen * (evidence.tile_accuracy > _MOSTLY_READ)
-    for defect, chances, least, fewest in (
-        ("covered", found.covered, _COVERED, _COVERED_CELLS),
-        ("unreadable-area", damaged, _DAMAGED, _DAMAGED_CELLS),
-    ):
-        cells, extent = _strongest_patch(chances, least)
-        if extent >= fewest:
-            yield _on_cells(evidence, defect, cells, (extent / fewest) ** 0.25)
+def _covered(evidence: Evidence) -> Iterator[Finding]:
+    cells, extent = _strongest_patch(evidence.found.covered, _COVERED)
+    if extent >= _COVERED_CELLS:
+        yield _on_cells(evidence, "covered", cells, (extent / _COVERED_CELLS) ** 0.25)
+
+
+def _unreadable_area(evidence: Evidence) -> Iterator[Finding]:
+    """Print that is damaged or struck out, on a page that otherwise reads."""
+    if evidence.tile_accuracy < _MOSTLY_READ:
+        return
+    found, scores = evidence.found, evidence.scores
+    has_other_cause = (found.level < _DARK) | _grown(_glared(found) | (found.object > 0.5), 5)
+    cells, extent = _strongest_patch(found.damaged * ~has_other_cause, _DAMAGED)
+    if extent >= _DAMAGED_CELLS:
+        yield _on_cells(evidence, "unreadable-area", cells, (extent / _DAMAGED_CELLS) ** 0.25)
+    elif np.median(scores.marks) < _MARKS:
+        losses = (1 - scores.accuracy) * (scores.marks > _STREAK)
+        yield _on_tiles(evidence, "unreadable-area", losses / _STRUCK_OUT, _STRUCK_OUT_SHARE)
 
 
 def _other_page(evidence: Evidence) -> Iterator[Finding]:

@@ -13,7 +13,7 @@ from docinspect.engine.captures.preparation.pyramid import Pyramid
 _DISBELIEVED, _BELIEVED = 0.6, 0.7  # of one region
 _FEW_AND_MANY = 300, 1200  # characters
 _BELIEF_NEEDED = 0.72, 0.6  # with many characters, a lower belief is enough to call it text
-_FINDERS_SAY = 0.8  # larger than the tile judge's, because blurred text shows only from afar
+_JUDGES_YES, _JUDGES_NO = 0.4, 0.2  # its no counts less, as blurred text shows only from afar
 _PLAINLY_READ = 0.85
 _FEWEST_CHARACTERS = 2
 _SIGN_DISTANCE = 4
@@ -67,7 +67,8 @@ def _examined(grey: Pyramid, geometry: PageGeometry, found: TextMap) -> Evidence
 def _believed_characters(regions: tiles.Regions, scores: tiles.TileScores) -> np.ndarray:
     """How many characters each region holds, going by both networks' belief that it is text."""
     characters = regions.characters
-    belief = _FINDERS_SAY * regions.certainty + (1 - _FINDERS_SAY) * scores.text
+    difference = scores.text - regions.certainty
+    belief = regions.certainty + difference * np.where(difference > 0, _JUDGES_YES, _JUDGES_NO)
     plainly_read = characters[scores.text * scores.accuracy > _PLAINLY_READ].sum()
     needed = np.interp(characters.sum(), _FEW_AND_MANY, _BELIEF_NEEDED)
     if plainly_read < _FEWEST_CHARACTERS and np.average(belief, weights=characters) < needed:

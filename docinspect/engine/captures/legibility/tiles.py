@@ -1,6 +1,6 @@
 """Small tiles of text, cut at the scale of their own type, and what a network sees in each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -26,6 +26,7 @@ _TYPE_SIZE = 15  # in a tile's own pixels
 _SMALLEST_WINDOW = 40  # in pixels of the photo: fewer are too few to tell blur from grain
 _HALVINGS = 5  # of the text, which make 32 tiles: more are steadier, and slower
 _FEWEST_CELLS = 6  # in a region that is halved again
+_LIGHT_TEXT_SKEW = 0.2  # in deviations: how far light letters lift a tile's mean over its median
 _LETTER_AREA = 0.6  # what a character takes up, in squares of the type's size
 
 
@@ -130,7 +131,11 @@ def network_input(tiles: Tiles) -> np.ndarray:
 
 
 def score(tiles: Tiles) -> TileScores:
-    """Run the tile judge."""
+    """Run the tile judge. Like OCR, it is shown a page of light text in negative."""
+    levels = tiles.pixels[:, ::4, ::4].reshape(len(tiles.pixels), -1)
+    skews = (levels.mean(axis=1) - np.median(levels, axis=1)) / (levels.std(axis=1) + 1)
+    if np.median(skews) > _LIGHT_TEXT_SKEW:
+        tiles = replace(tiles, pixels=~tiles.pixels)
     (outputs,) = run_network(MODEL, network_input(tiles), "readings")
     raw = dict(zip(OUTPUTS, outputs.astype(float).clip(-12, 12).T, strict=True))
     measures = {name: (np.exp(raw.pop(name)) - FLOORS[name]).clip(1e-3) for name in FLOORS}

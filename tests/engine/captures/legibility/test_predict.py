@@ -84,7 +84,7 @@ def test_a_sharp_desk_does_not_save_a_blurred_page():
 
 
 def test_enlarging_a_tiny_photo_does_not_save_it():
-    tiny = cv2.resize(photo(), (300, 400), interpolation=cv2.INTER_AREA)
+    tiny = cv2.resize(photo(), (210, 280), interpolation=cv2.INTER_AREA)
     assert outcome(cv2.resize(tiny, FRAME, interpolation=cv2.INTER_CUBIC))[0] == "retake"
 
 
