@@ -63,9 +63,7 @@ def textless_view(rng: Generator) -> View:
 
 
 def _random_sheet(rng: Generator, longest: int) -> sheets.Sheet:
-    page = random_page(
-        rng, longest, layouts=PRINTED | {"manuscript": 1, "stationery": 1.6}
-    )
+    page = random_page(rng, longest, layouts=PRINTED | {"manuscript": 1, "stationery": 1.6})
     if rng.random() < 0.15 and page.phrases:
         wear(rng, page, page.phrases[-1].style.size)
     if rng.random() < 0.04:

@@ -102,7 +102,8 @@ PLAIN_FUSIONS = tuple(key for key in FUSIONS if key != LINEAR)
 
 def on_scale(values: ArrayLike, logarithmic: bool) -> np.ndarray:
     """The measures as they are, or their logarithms: by asinh, which also takes 0 and below."""
-    return np.arcsinh(values) if logarithmic else np.asarray(values, float)
+    numbers = np.asarray(values, float)
+    return np.arcsinh(numbers) if logarithmic else numbers
 
 
 def normalise(table: np.ndarray, normalisation: str) -> np.ndarray:

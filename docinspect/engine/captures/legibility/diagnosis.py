@@ -29,12 +29,14 @@ _THROUGHOUT = 0.6  # of the characters: a defect on more of them is not given a 
 
 # Limits on the maps, in the units of `TextMap`.
 _SHADOW, _SHADED_SHARE = 0.5, 0.08
-_GLARE, _GLARED_SHARE = 0.2, 0.004
+_GLARE, _GLARED_SHARE = 0.35, 0.003
 _OUTSHINING = 1.1  # glare is so much brighter than the rest of the paper
 _DAZZLING_SHARE = 0.3  # of the text's area: beside this much glare, the rest only seems shaded
-_FEWEST_CELLS = 7  # of glare or shadow
-_COVERED, _COVERED_CELLS = 0.4, 3
-_DAMAGED, _DAMAGED_CELLS = 0.5, 6
+_FEWEST_CELLS = 6  # of glare or shadow
+_COVERED, _COVERED_CELLS = 0.4, 5
+_DAMAGED = 0.15
+_TRACE_OF_TEXT = 0.25  # without one, a gap in a table would pass for erased print
+_DAMAGED_CELLS = (0.7, 0.9), (4, 6.5)  # by the score: where that is low, less damage is believed
 _MOSTLY_READ = 0.5  # where less is read, no one part stands out as unreadable
 _CREASES, _BENDING = 0.3, 5  # either alone is evident; the bending is in degrees
 
@@ -157,9 +159,11 @@ def _unreadable_area(evidence: Evidence) -> Iterator[Finding]:
         return
     found, scores = evidence.found, evidence.scores
     has_other_cause = (found.level < _DARK) | _grown(_glared(found) | (found.object > 0.5), 5)
-    cells, extent = _strongest_patch(found.damaged * ~has_other_cause, _DAMAGED)
-    if extent >= _DAMAGED_CELLS:
-        yield _on_cells(evidence, "unreadable-area", cells, (extent / _DAMAGED_CELLS) ** 0.25)
+    damaged = found.damaged * (found.text > _TRACE_OF_TEXT) * ~has_other_cause
+    cells, extent = _strongest_patch(damaged, _DAMAGED)
+    fewest = np.interp(evidence.tile_accuracy, *_DAMAGED_CELLS)
+    if extent >= fewest:
+        yield _on_cells(evidence, "unreadable-area", cells, (extent / fewest) ** 0.25)
     elif np.median(scores.marks) < _MARKS:
         losses = (1 - scores.accuracy) * (scores.marks > _STREAK)
         yield _on_tiles(evidence, "unreadable-area", losses / _STRUCK_OUT, _STRUCK_OUT_SHARE)
