@@ -24,6 +24,7 @@ _SURELY_THE_SAME = 0.88
 _SPREADS = 4  # by which a word may fall short of its neighbours, and be the same
 _MOST_SUSPECTS = 60  # that are searched for; any more are taken to differ
 _FOUND_WHEN_FLAT = 0.6  # of the probes: with fewer, there is no need to look further
+_COMPANY = 15 * EM  # a probe that is found with no other this near may be a speck on the desk
 _NEIGHBOURS = 14
 _REACH_WHEN_BENT = 9 * EM  # farther from any anchor, a bent page is not aligned
 _WELL_ALIGNED = 0.75  # the neighbours' correlation, below which a word's proves nothing
@@ -104,9 +105,11 @@ def _refined(warp: Warp, ours: Strokes, second: Grey) -> Warp | None:
         if correlation > _FOUND:
             here.append(centre)
             there.append(centre + move)
-    if len(here) < max(_FEWEST_WORDS, 0.3 * len(probes)):
+    points, places = (np.array(each, np.float32).reshape(-1, 2) for each in (here, there))
+    has_company = (distances(points, points) < _COMPANY).sum(axis=1) > 1
+    if has_company.sum() < max(_FEWEST_WORDS, 0.3 * len(probes)):
         return None
-    refined = Warp(np.array(here, np.float32), warp(np.array(there, np.float32)))
+    refined = Warp(points[has_company], warp(places[has_company]))
     is_flat = refined.bending() <= _BENDINGS[0]
     return None if is_flat and len(here) < _FOUND_WHEN_FLAT * len(probes) else refined
 

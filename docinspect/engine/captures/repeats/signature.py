@@ -60,7 +60,8 @@ def ink_of(photo: Pyramid, geometry: PageGeometry) -> Grey:
     ink = cv2.divide(cv2.subtract(paper, page), cv2.max(paper, 24), scale=255)  # type: ignore[call-overload]
     ink = cv2.subtract(ink, _dark_bands(page))
     darkest = max(float(np.quantile(ink[::4, ::4], 0.997)), 12)
-    return cv2.convertScaleAbs(ink, alpha=220 / darkest)
+    ink = cv2.convertScaleAbs(ink, alpha=220 / darkest)
+    return cv2.subtract(ink, _desk(ink, paper))
 
 
 def landmarks_of(ink: Grey) -> Landmarks:
@@ -109,6 +110,18 @@ def _dark_bands(page: Grey) -> Grey:
     bands = cv2.compare(ground, cv2.convertScaleAbs(above_and_below, alpha=0.55), cv2.CMP_LT)
     wider = cv2.dilate(bands, np.ones((3, 9), np.uint8))
     return cv2.resize(wider, page.shape[::-1], interpolation=cv2.INTER_NEAREST)
+
+
+def _desk(ink: Grey, paper: Grey) -> Grey:
+    """255 on ground that is darker than the page and bears only faint marks: a desk's grain."""
+    ground = paper[::4, ::4]
+    rows, columns = ground.shape
+    usual = np.median(ground[rows // 4 : rows - rows // 4, columns // 4 : columns - columns // 4])
+    strongest = cv2.dilate(ink, np.ones((15, 25), np.uint8))[::4, ::4]
+    is_desk = (ground < 0.8 * usual) & (strongest < 130)
+    return cv2.resize(
+        255 * is_desk.astype(np.uint8), ink.shape[::-1], None, 0, 0, cv2.INTER_NEAREST
+    )
 
 
 def _unit(rows: np.ndarray) -> np.ndarray:
