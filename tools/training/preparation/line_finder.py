@@ -16,7 +16,7 @@ from tools.training.captures import shots
 from tools.training.fitting import fit
 from tools.training.networks import ANY_BATCH, ANY_SIZE, Residual, export, layer
 from tools.training.pictures import log_uniform, pick, to_bytes
-from tools.training.preparation.examples import Budget, Example, Examples
+from tools.training.preparation.examples import Example, Examples
 from tools.training.preparation.scenes import Pose, staged
 from tools.training.preparation.sheets import random_sheet
 from tools.training.stems import speed_up_stem
@@ -115,7 +115,7 @@ def _true_maps(scene_maps: np.ndarray, angles: np.ndarray) -> np.ndarray:
     return np.array(maps)
 
 
-def train(examples: Examples, budget: Budget, path: Path) -> None:
+def train(examples: Examples, steps: int, path: Path) -> None:
     def next_batch() -> tuple[torch.Tensor, torch.Tensor]:
         planes, maps = examples.crops(_BATCH, _CROP)
         if torch.rand(1) < 0.12:
@@ -128,7 +128,7 @@ def train(examples: Examples, budget: Budget, path: Path) -> None:
         return planes, maps
 
     network = LineFinder()
-    fit(network, next_batch, _losses, budget.steps, hidden_over=2000, seconds=budget.seconds)
+    fit(network, next_batch, _losses, steps, hidden_over=2000)
     export(network, torch.zeros(1, 2, 64, 64), "maps", path, ANY_BATCH | ANY_SIZE)
     speed_up_stem(path)
 

@@ -12,7 +12,7 @@ from docinspect.engine.captures.preparation.surfaces import CELL, network_input
 from tools.training.fitting import fit
 from tools.training.networks import ANY_BATCH, ANY_SIZE, Residual, export, layer
 from tools.training.pictures import log_uniform, pick, to_bytes
-from tools.training.preparation.examples import Budget, Example, Examples
+from tools.training.preparation.examples import Example, Examples
 from tools.training.preparation.scenes import SIDE, Pose, staged
 from tools.training.preparation.sheets import Sheet, random_sheet
 
@@ -70,7 +70,7 @@ def _example(rng: np.random.Generator, sheets: list[Sheet]) -> Example:
     return planes, maps.transpose(2, 0, 1)
 
 
-def train(examples: Examples, budget: Budget, path: Path) -> None:
+def train(examples: Examples, steps: int, path: Path) -> None:
     def next_batch() -> tuple[torch.Tensor, torch.Tensor]:
         planes, maps = examples.crops(_BATCH, _CROP)
         axes = [axis for axis in (2, 3) if torch.rand(1) < 0.5]
@@ -78,7 +78,7 @@ def train(examples: Examples, budget: Budget, path: Path) -> None:
         return planes.flip(axes), maps.flip(axes)
 
     network = SurfaceFinder()
-    fit(network, next_batch, _losses, budget.steps, hidden_over=2000, seconds=budget.seconds)
+    fit(network, next_batch, _losses, steps, hidden_over=2000)
     model = nn.Sequential(network, nn.Sigmoid())
     export(model, torch.zeros(1, 3, 64, 64), "maps", path, ANY_BATCH | ANY_SIZE)
 

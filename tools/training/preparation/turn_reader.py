@@ -18,7 +18,7 @@ from tools.training.captures.typefaces import BOOK_FACES
 from tools.training.fitting import fit
 from tools.training.networks import ANY_BATCH, Residual, export, layer
 from tools.training.pictures import log_uniform, pick
-from tools.training.preparation.examples import Budget, Example, Examples
+from tools.training.preparation.examples import Example, Examples
 from tools.training.stems import speed_up_stem
 
 _BATCH = 24
@@ -49,7 +49,7 @@ def draw(rng: np.random.Generator) -> list[Example]:
     return [(strip[None], np.array(0)) for strip in strips]
 
 
-def train(examples: Examples, budget: Budget, path: Path) -> None:
+def train(examples: Examples, steps: int, path: Path) -> None:
     def next_batch() -> tuple[torch.Tensor, torch.Tensor]:
         strips, truths = examples.sample(_BATCH)
         return torch.cat([strips, strips.flip(3), strips.flip(2), strips.flip(2, 3)]), truths
@@ -58,7 +58,7 @@ def train(examples: Examples, budget: Budget, path: Path) -> None:
         return functional.cross_entropy(_GAIN * scores.view(4, -1).T, truths.long())[None]
 
     network = turn_reader()
-    fit(network, next_batch, losses, budget.steps, seconds=budget.seconds)
+    fit(network, next_batch, losses, steps)
     network[-1].weight.data *= _GAIN
     export(network, torch.zeros(1, 1, STRIP_HEIGHT, TILE_SIDE), "scores", path, ANY_BATCH)
     speed_up_stem(path)

@@ -13,6 +13,7 @@ from docinspect.engine.io.images import Grey, Pixels, shrink, to_grey
 _SMALL_EM = 10  # pixels: the light is worked out on a copy with type of this size
 _SMALL_SIDES = 64, 1400  # the least and the most that this copy's longer side may be
 _WIDEST_STROKE = 11  # pixels of that copy: anything darker and narrower is ink, not shadow
+_DEEPEST_SHADOW = 0.15  # of the usual paper: brightening anything darker would only show noise
 
 _SHARPENING = 1.8  # more reads blurred print better, and shows more grain
 _SHARPENING_RADIUS = 0.085  # ems
@@ -40,16 +41,13 @@ def clean(
     if max(page.shape[:2]) < _WIDEST_STROKE:
         return page if in_colour else to_grey(page)
     small = shrink(page, round(np.clip(max(page.shape[:2]) * _SMALL_EM / em, *_SMALL_SIDES)))
-    surfaces = find_surfaces(small)
+    surfaces = find_surfaces(small, has_desk)
     paper = _bare_paper(small, surfaces.solid, surfaces.desk)
-    brightness = _brightness(page, paper)
-    if has_desk:
-        desk = _enlarged(surfaces.desk, page)
-        brightness = cv2.max(brightness, desk)
+    brightness = cv2.max(_brightness(page, paper), _enlarged(surfaces.desk, page))
     grey = _toned(brightness, surfaces.solid, em, scale)
     if page.ndim == 2 or not in_colour:
         return grey
-    red, blue = _colour(page, paper, surfaces.solid, surfaces.desk * has_desk)
+    red, blue = _colour(page, paper, surfaces.solid, surfaces.desk)
     return cv2.cvtColor(cv2.merge([grey, red, blue]), cv2.COLOR_YCrCb2RGB)
 
 
@@ -71,6 +69,7 @@ def _bare_paper(small: Pixels, solid: np.ndarray, desk: np.ndarray) -> Pixels:
     """How the page would look with nothing printed on it."""
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (_WIDEST_STROKE, _WIDEST_STROKE))
     paper = cv2.blur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, disc), (3, 3))
+    paper = np.maximum(paper, np.uint8(_DEEPEST_SHADOW * np.quantile(paper[::8, ::8], 0.6)))
     if not solid.any():
         return paper
     coarse = cv2.resize(paper, solid.shape[::-1], interpolation=cv2.INTER_AREA)

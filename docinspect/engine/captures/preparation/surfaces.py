@@ -16,8 +16,10 @@ CELL = 4
 _AREA = 480 * 352
 _LONGEST = 1280
 _MOST_SCALE = 0.75  # keeps a thumbnail quick
-_SOLID = 0.25, 0.6  # probabilities between which more and more of a dark area's tone is kept
-_SURE_DESK = 0.9
+_SOLID = 0.3, 0.6  # probabilities between which more and more of a dark area's tone is kept
+_SURE_SOLID = 0.88
+_SURE_SHARE = 0.08  # of a dark area: with fewer sure cells, it is the shade of a fold
+_SURE_DESK = 0.85
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,8 @@ class Surfaces:
     desk: np.ndarray
 
 
-def find_surfaces(page: Pixels) -> Surfaces:
-    """Map a flat page, or a reduced copy of it."""
+def find_surfaces(page: Pixels, has_desk: bool) -> Surfaces:
+    """Map a flat page, or a reduced copy. Unless it `has_desk`, what looks like one is print."""
     size = np.array(page.shape[1::-1])
     scale = min(np.sqrt(_AREA / size.prod()), _LONGEST / size.max(), _MOST_SCALE)
     width, height = (np.maximum(1, size * scale / STRIDE).round() * STRIDE).astype(int).tolist()
@@ -38,7 +40,12 @@ def find_surfaces(page: Pixels) -> Surfaces:
     rgb = small if small.ndim == 3 else cv2.cvtColor(small, cv2.COLOR_GRAY2RGB)
     (maps,) = run_network(MODEL, network_input(rgb)[None], "maps")
     solid, desk = maps[0]
+    if not has_desk:
+        solid, desk = solid + desk, np.zeros_like(desk)
     is_desk = _sure_desk(desk, small)
+    _, parts = cv2.connectedComponents((solid > _SOLID[0]).view(np.uint8))
+    sure_cells = np.bincount(parts.ravel(), (solid > _SURE_SOLID).ravel())
+    solid = solid * (sure_cells > _SURE_SHARE * np.bincount(parts.ravel()))[parts]
     solid = np.interp(cv2.dilate(solid, np.ones((3, 3))), _SOLID, (0, 1)) * ~is_desk
     return Surfaces(solid.astype(np.float32), is_desk.astype(np.float32))
 
