@@ -6,6 +6,8 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 
 from docinspect.engine.io.page_ref import PageRef
+from docinspect.engine.lettrines.detection.page_maps import PageMaps
+from docinspect.engine.lettrines.features.extract import RelativeBox
 from docinspect.samples.books import close_up, draw_page, sample_books
 from docinspect.samples.initials import draw_initial
 from tests.drawn import write_image
@@ -172,3 +174,21 @@ def test_a_photo_is_laid_over_the_lettrine_that_it_is_compared_with(historian, t
     *_, own_width, own_height = catalogue(historian).sources.box_in_pixels(row)
     assert width / height == pytest.approx(own_width / own_height, abs=0.01)
     assert "coincide" in historian.lettrines.sub_screen.summary.text()
+
+
+def test_a_new_search_opens_at_its_best_result_whatever_was_selected(historian, tmp_path):
+    page = sample_books()[1].pages[0]
+    historian.lettrines.browser.side.setValue(320)
+    select(historian, 0)
+    historian.drop(write_image(tmp_path / "photo.png", close_up(page, page.initials[1])))
+    assert historian.lettrines.document.shown_rows.tolist().index(0) > 2
+    assert historian.lettrines.browser.grid.verticalScrollBar().value() == 0
+
+
+def test_the_menu_cuts_ornaments_from_the_pages_already_searched(user, tmp_path, monkeypatch):
+    monkeypatch.setattr(PageMaps, "ornaments", lambda _: [(RelativeBox(0.4, 0.75, 0.8, 0.85), 0.9)])
+    (tmp_path / "book").mkdir()
+    write_image(tmp_path / "book" / "1.png", draw_page("A").pixels)
+    user.drop(tmp_path / "book")
+    user.choose(user.lettrines.collection_actions.ornaments)
+    assert catalogue(user).is_initial.tolist() == [True, False]

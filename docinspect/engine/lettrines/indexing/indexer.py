@@ -73,8 +73,11 @@ def refresh(
     ornaments: bool = False,
     on_saved: Callable[[], None] = lambda: None,
 ) -> IndexReport:
-    """Look again at every place that was indexed, and catch up with new models and grey levels."""
-    options = Options(add, ornaments=ornaments)
+    """Look again at every place that was indexed, and catch up with new models and grey levels.
+
+    With `add`, what is new there is taken in. `ornaments` does so too, and cuts those as well.
+    """
+    options = Options(add or ornaments, ornaments=ornaments)
     return _run(collection, places(collection.catalogue), options, job or Job(), on_saved)
 
 

@@ -86,11 +86,14 @@ def by_letter(catalogue: Catalogue, alphabet: Alphabet, letters: Column) -> dict
 
 
 def candidates(
-    catalogue: Catalogue, alphabet: Alphabet, letter: str, letters: Column
+    catalogue: Catalogue, alphabet: Alphabet, wanted: str, letters: Column
 ) -> np.ndarray:
-    """The lettrines of a letter that best fit an alphabet: one for each block, the best first."""
-    length = len(catalogue)
-    spellings = {text for text in letters.texts if _canonical(text) == _canonical(letter)}
+    """The lettrines that best fit an alphabet: one for each block, the best first.
+
+    `wanted` holds the letters that it lacks, such as "QR", and `letters` each lettrine's letter.
+    """
+    length, lacking = len(catalogue), set(map(_canonical, wanted))
+    spellings = {text for text in letters.texts if _canonical(text) in lacking}
     is_free = (alphabet_names(catalogue).padded(length) == 0) & catalogue.is_initial
     is_free &= blocks_of(catalogue).is_first
     is_free[alphabet.rows] = False

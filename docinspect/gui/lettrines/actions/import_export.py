@@ -115,7 +115,7 @@ class ImportExportActions:
             )
             self._tab.offer_list(
                 f"{added} {matched} {kept}",
-                (tr("About"), tr("Label"), tr("Yours"), tr("Theirs")),
+                (tr("About"), tr("Column"), tr("Yours"), tr("Theirs")),
                 [
                     (each.subject, column_title(each.field), each.mine, each.theirs)
                     for each in merge.conflicts

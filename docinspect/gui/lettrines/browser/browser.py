@@ -150,7 +150,7 @@ class CollectionBrowser(QWidget):
             self._thumbnails.read_from(collection.thumbnails)
         self._answered, self._left_at = None, {}
         self.grid.message = ""
-        self.grid.show_cards(Arrangement(), None)
+        self.grid.show_cards(Arrangement(), None, None)
         self.inspector.turn_to_labels()
 
     def _share_room(self) -> None:
@@ -196,7 +196,7 @@ class CollectionBrowser(QWidget):
         had_candidates = self._candidates_shown()
         self._show_surroundings(view)
         self.grid.message = why_empty(view)
-        self.grid.show_cards(view.arrangement, ViewCaptions(view))
+        self.grid.show_cards(view.arrangement, ViewCaptions(view), selection.current)
         bar.setValue(scrolled)
         self._document.select(selection)
         if last != self._answered and not scrolled:

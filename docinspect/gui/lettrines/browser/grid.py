@@ -93,9 +93,12 @@ class Grid(QAbstractScrollArea):
         thumbnails.loaded.connect(self.viewport().update)
         self._lay_out()
 
-    def show_cards(self, shown: Arrangement, captions: Captions | None) -> None:
+    def show_cards(
+        self, shown: Arrangement, captions: Captions | None, current: int | None
+    ) -> None:
+        """`current` is the row to which the keyboard goes, if the cards are not the same."""
         if not np.array_equal(shown.rows, self.shown.rows):
-            self.cursor_place = self._anchor = shown.place_of(self._selection.current)
+            self.cursor_place = self._anchor = shown.place_of(current)
             self._drag_target = None
         self.shown, self.captions = shown, captions
         self.header.show_columns(captions.columns if captions else {})

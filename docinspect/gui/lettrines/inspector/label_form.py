@@ -25,7 +25,7 @@ from docinspect.engine.lettrines.styles.suggestions import (
 )
 from docinspect.gui import theme
 from docinspect.gui.lettrines.model.view_state import CollectionViewState
-from docinspect.gui.widgets.parts import Label, Line, column, row, tool, tooltip
+from docinspect.gui.widgets.parts import Label, column, row, tool, tooltip
 
 _MOST_COMPLETIONS = 2_000
 _SUGGESTION_ROW = 2  # of the form
@@ -61,7 +61,7 @@ class LabelForm(QWidget):
         self.styles.installEventFilter(self)
         self._add_field("style", self.styles.lineEdit() or QLineEdit(), self.styles)
         self._add_field("letter", QLineEdit())
-        self._suggestion, self._confirm = Line(tone="quiet"), tool(confirm, flat=False)
+        self._suggestion, self._confirm = Label(tone="quiet", wrap=True), tool(confirm, flat=False)
         self._confirm.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Space does it, in the grid
         self._form.addRow(row(self._suggestion, self._confirm, grow=self._suggestion))
         self._add_field("book", QLineEdit())

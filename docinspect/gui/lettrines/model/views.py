@@ -34,7 +34,6 @@ from docinspect.gui.lettrines.model.arrangement import GAP, Arrangement
 from docinspect.gui.lettrines.model.request import ALPHABETS, BLOCKS, BOOKS, LETTRINES, Request
 
 MOST_RESULTS = 1_000
-_CANDIDATES = 12  # for a gap, shared among its letters
 QUEUES = ("boxes", "doubt")
 """The orders that list only what is left to check."""
 BLOCK_LISTS = {
@@ -157,11 +156,8 @@ def _alphabets(question: Question) -> Contents:
         question.job.check()
         sections.append((alphabet, list(_a_to_z(by_letter(catalogue, alphabet, letters), missing))))
         if gap and gap.alphabet == alphabet.number:
-            most = max(_CANDIDATES // len(gap.letters), 2)
-            offered = [
-                candidates(catalogue, alphabet, each, letters)[:most] for each in gap.letters
-            ]
-            sections.append((Candidates(alphabet, gap.letters), np.concatenate(offered)))
+            offered = candidates(catalogue, alphabet, gap.letters, letters)
+            sections.append((Candidates(alphabet, gap.letters), offered))
     shown = Arrangement.of(sections)
     places = np.flatnonzero(shown.rows == GAP).tolist()
     return Contents(replace(shown, gaps=dict(zip(places, missing, strict=True))))

@@ -67,12 +67,14 @@ def test_a_gap_offers_the_block_that_was_taken_out_and_no_model_puts_it_back(lib
         sample_row(library, "Herbal", "herbal-D"),
         sample_row(library, "Sermons", "sermons-B"),
     )
-    apply(library, taking_out(library.catalogue, [row]) | Edit({"letter": {stranger: "D"}}))
+    apply(
+        library, taking_out(library.catalogue, [row]) | Edit({"letter": {row: "D", stranger: "B"}})
+    )
     apply(library, Edit(fields={"proposed_by": dict.fromkeys(blocks, 0)}))
     update_alphabets(library)
     herbal, catalogue = alphabet_of(library, "Herbal", "herbal-A"), library.catalogue
     assert (herbal.name, alphabet_of(library, "Herbal", "herbal-D")) == ("Alphabet 1", None)
-    assert candidates(catalogue, herbal, "D", catalogue.column("letter")).tolist() == [
+    assert candidates(catalogue, herbal, "BD", catalogue.column("letter")).tolist() == [
         row,
         stranger,
     ]
