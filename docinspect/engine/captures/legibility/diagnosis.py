@@ -20,7 +20,7 @@ from docinspect.engine.io.images import Grey
 # Limits on a tile, in the units of `TileScores`.
 _DEFOCUS, _SHAKE = 0.11, 0.21
 _FAINT, _NOISY, _SMALL = 0.3, 0.06, 10.5
-_MARKS, _HANDWRITING = 0.3, 0.5
+_MARKS, _HANDWRITING = 0.25, 0.5
 _STREAK, _STRUCK_OUT, _STRUCK_OUT_SHARE = 0.45, 0.2, 0.1  # its marks, what is lost, and on how much
 _DARK = 62  # the grey level of the paper
 _BROKEN_PRINT = 0.45  # the severity of `faint` for print that reads badly with no other cause
@@ -38,7 +38,7 @@ _DAMAGED = 0.15
 _TRACE_OF_TEXT = 0.25  # without one, a gap in a table would pass for erased print
 _DAMAGED_CELLS = (0.7, 0.9), (4, 6.5)  # by the score: where that is low, less damage is believed
 _MOSTLY_READ = 0.5  # where less is read, no one part stands out as unreadable
-_CREASES, _BENDING = 0.3, 5  # either alone is evident; the bending is in degrees
+_CREASES, _BENDING = 0.2, 3.4  # either alone is evident; the bending is in degrees
 
 
 def diagnose(grey: Grey, outline: Outline, evidence: Evidence) -> tuple[Finding, ...]:

@@ -9,6 +9,7 @@ from docinspect.engine.captures.legibility.defects import Finding
 from docinspect.engine.captures.legibility.evidence import Evidence
 from docinspect.engine.captures.legibility.places import boxes_around, upright_side
 from docinspect.engine.captures.page.outline import SIDES, Outline
+from docinspect.engine.captures.preparation.extent import is_within
 from docinspect.engine.io.images import Grey
 
 _CUT_STROKES = 5  # fewer would take specks and the ends of rules for text
@@ -31,9 +32,7 @@ def cut_off(grey: Grey, outline: Outline, evidence: Evidence) -> Iterator[Findin
     through_text = tuple(
         side
         for side in SIDES
-        if _strokes_at(grey, evidence, side, _LINE_GAP * (side in outline.cut_sides))
-        >= _CUT_STROKES
-        or _is_unfilled(grey, side)
+        if _strokes_at(grey, outline, evidence, side) >= _CUT_STROKES or _is_unfilled(grey, side)
     )
     through_page = outline.cut_sides or (through_text if outline.found else ())
     for defect, sides in (("text-cut-off", through_text), ("page-cut-off", through_page)):
@@ -56,16 +55,17 @@ def _is_unfilled(grey: Grey, side: str) -> bool:
     return bool((rows[0] == _UNFILLED).all() and not (rows[-1] == _UNFILLED).all())
 
 
-def _strokes_at(grey: Grey, evidence: Evidence, side: str, gap: float) -> int:
-    """How many strokes of text come within `gap` sizes of their type of one side of the photo."""
+def _strokes_at(grey: Grey, outline: Outline, evidence: Evidence, side: str) -> int:
+    """How many strokes of the page's text meet one side of the photo."""
     found, scale = evidence.found, evidence.geometry.scale
     rows, cell = _from_side(grey, side), float(found.cell.mean()) / scale
-    x, y = found.in_photo[found.is_text].T
+    is_text = found.is_text & is_within(outline, found.in_photo)
+    x, y = found.in_photo[is_text].T
     along, depth = (y, x) if side in ("left", "right") else (x, y)
     is_near = (depth if side in ("top", "left") else len(rows) - depth) < cell
     if not is_near.any():
         return 0
-    type_size = max(3, round(float(np.median(found.size[found.is_text][is_near])) / scale))
+    type_size = max(3, round(float(np.median(found.size[is_text][is_near])) / scale))
     has_text = np.zeros(rows.shape[1], bool)
     for middle in along[is_near]:
         has_text[max(0, round(middle - cell / 2)) : round(middle + cell / 2) + 1] = True
@@ -77,6 +77,7 @@ def _strokes_at(grey: Grey, evidence: Evidence, side: str, gap: float) -> int:
     if band.mean() > np.median(band):  # light text on dark
         band = cv2.bitwise_not(band)
     ink = cv2.morphologyEx(band, cv2.MORPH_BLACKHAT, np.ones((1, type_size | 1), np.uint8))
+    gap = _LINE_GAP if side in outline.cut_sides else 0
     at_edge = ink[: 1 + round(gap * type_size)].max(axis=0)
     is_inked = at_edge > max(6, 0.5 * np.quantile(ink, 0.98))
     return int(np.count_nonzero(is_inked[1:] & ~is_inked[:-1]))
