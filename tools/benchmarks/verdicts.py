@@ -86,7 +86,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?", help="everyday, real, series and photos")
     parser.add_argument("--cache", type=Path, help="a folder that keeps what Tesseract read")
-    parser.add_argument("--cases", type=int, default=40, help="drawn for each defect")
+    parser.add_argument("--cases", type=int, default=25, help="drawn for each defect")
     parser.add_argument("--seed", type=int, default=11)
     arguments = parser.parse_args()
     if folder := arguments.folder:

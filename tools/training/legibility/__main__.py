@@ -10,6 +10,7 @@ import torch
 from docinspect.engine.captures.legibility import text_map, tiles
 from tools.training import MODELS
 from tools.training.legibility import lessons, text_finder, tile_judge, views
+from tools.training.legibility.pooling import fit_pooling
 from tools.training.legibility.stock import Stock
 from tools.training.stems import speed_up_stem
 
@@ -51,8 +52,12 @@ def main() -> None:
     torch.set_num_threads(1)  # sums in another order would give other weights
     train, name = TRAININGS[arguments.network]
     trained = arguments.work / name  # kept as it is, for the next round to start from
-    train(Stock(arguments.work, SEED), arguments.start, trained)
+    stock = Stock(arguments.work, SEED)
+    train(stock, arguments.start, trained)
     speed_up_stem(Path(shutil.copy(trained, arguments.out / name)))
+    if train is train_judge:
+        pages = stock.examples(lessons.printed_lesson, LESSONS[lessons.printed_lesson])
+        print("predict._POOLING =", fit_pooling(pages).round(2))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit, logit
 
 from docinspect.engine.captures.legibility.defects import Finding, PixelRect
 from docinspect.engine.captures.legibility.diagnosis import diagnose
@@ -14,6 +16,8 @@ from docinspect.engine.captures.preparation.pyramid import Pyramid
 
 MODEL_VERSION = 2
 """Raise it with any change to the geometry, the score or the defects: batches are then rescored."""
+
+_POOLING = 1.17, -0.31  # from `python -m tools.training.legibility judge`
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,16 @@ def judge(grey: Pyramid, colour: Pyramid, outline: Outline, geometry: PageGeomet
     if evidence is None:
         return Legibility(None)
     findings = diagnose(grey.level(1)[0], outline, evidence)
-    return Legibility(round(evidence.tile_accuracy, 4), _tiles(evidence), findings)
+    accuracy = float(pooled(evidence.tile_accuracy, *_POOLING))
+    return Legibility(round(accuracy, 4), _tiles(evidence), findings)
+
+
+def pooled(mean: ArrayLike, slope: float, offset: float) -> np.ndarray:
+    """A page's accuracy from the mean of its tiles', by a line in log odds.
+
+    One tile shows little, so its accuracy is cautious. Many that agree allow a bolder one.
+    """
+    return expit(slope * logit(np.clip(mean, 0, 1)) + offset)
 
 
 def _tiles(evidence: Evidence) -> tuple[Tile, ...]:
