@@ -45,6 +45,11 @@ class Contents:
         return np.concatenate([self.own, self.other])
 
 
+def parts_of(mask: np.ndarray, connectivity: int = 8) -> np.ndarray:
+    """A number for each cell: that of its connected part of the mask, or 0."""
+    return cv2.connectedComponents(mask.view(np.uint8), connectivity=connectivity)[1]
+
+
 def box_of(points: np.ndarray) -> np.ndarray:
     return np.array([points.min(axis=0), points.max(axis=0)])
 
@@ -66,7 +71,7 @@ def border_of(outline: Outline) -> np.ndarray:
 def text_blocks(seen: Sighting) -> np.ndarray:
     """A number for each cell: that of its block of text, or 0. Specks are left out."""
     is_text = seen.lines.is_text & (seen.lines.paper > 0.3)
-    _, blocks = cv2.connectedComponents(cv2.dilate(is_text.view(np.uint8), np.ones((2, 2))))
+    blocks = parts_of(cv2.dilate(is_text.view(np.uint8), np.ones((2, 2))) > 0)
     sure_cells = np.bincount(blocks.ravel(), seen.lines.is_sure_text.ravel())
     return blocks * (is_text & (sure_cells[blocks] >= _BLOCK_CELLS))
 
@@ -75,7 +80,7 @@ def sort_text(whole: Sighting, outline: Outline, plane: np.ndarray) -> Contents:
     """Tell the page's own text from the rest, given a sighting of the whole photo."""
     blocks = text_blocks(whole)
     is_inside = is_within(outline, whole.places)
-    _, sheets = cv2.connectedComponents((whole.lines.paper > 0.3).view(np.uint8), connectivity=4)
+    sheets = parts_of(whole.lines.paper > 0.3, connectivity=4)
     text_on_sheet = np.bincount(sheets[blocks > 0], minlength=sheets.max() + 1)
     main_sheet = np.bincount(sheets[(blocks > 0) & is_inside], minlength=1).argmax()
     is_apart = (sheets != main_sheet) & (text_on_sheet[sheets] >= _SHEET_CELLS)
@@ -101,7 +106,7 @@ def sort_text(whole: Sighting, outline: Outline, plane: np.ndarray) -> Contents:
             is_other |= is_beside
     is_other &= ~is_sliver
     is_own |= is_rest & (sheets == main_sheet) & ~is_other & ~is_sliver
-    return Contents(*(whole.places[cells] for cells in (is_own, is_other, is_sliver)), paper)
+    return Contents(whole.places[is_own], whole.places[is_other], whole.places[is_sliver], paper)
 
 
 def _is_cut_column(

@@ -92,11 +92,7 @@ def _filled(picture: Pixels, is_known: np.ndarray) -> Pixels:
 
 
 def _brightness(page: Pixels, small_paper: Pixels) -> Grey:
-    """The page's share of its paper's light, from 0 to 255.
-
-    No colour may outshine the paper's, so that ink of another hue is darker than the paper even
-    where both have the same brightness.
-    """
+    """The page's share of its paper's light, from 0 to 255."""
     paper = cv2.resize(small_paper, page.shape[1::-1])
     return cv2.divide(to_grey(cv2.min(page, paper)), to_grey(paper), scale=255)
 

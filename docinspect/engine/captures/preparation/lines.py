@@ -51,7 +51,7 @@ class LineMap:
 
     @property
     def has_text(self) -> bool:
-        return np.count_nonzero(self.is_sure_text) >= _FEWEST_CELLS
+        return bool(np.count_nonzero(self.is_sure_text) >= _FEWEST_CELLS)
 
     def usual_type_size(self) -> float:
         """The median em, in pixels of the reduced picture."""

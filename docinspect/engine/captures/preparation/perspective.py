@@ -69,11 +69,6 @@ def square_plane(centre: np.ndarray, angle: float) -> np.ndarray:
     return np.array([[cos, -sin, centre[0]], [sin, cos, centre[1]], [0, 0, 1]])
 
 
-def plane_axes(plane: np.ndarray) -> np.ndarray:
-    """The steps in the photo, one in each row, that a unit along x and along y make."""
-    return project(plane, np.eye(2)) - project(plane, (0, 0))
-
-
 def _vanishing_point(
     directions: Directions, angle: float, centre: np.ndarray, reach: float
 ) -> np.ndarray:

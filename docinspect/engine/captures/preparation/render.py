@@ -91,4 +91,4 @@ def _blank_beyond_photo(page: Pixels, geometry: PageGeometry) -> None:
     frame = Pyramid(np.pad(np.zeros((side, side), np.uint8), 1, constant_values=255))
     beyond = frame.sample(nodes / geometry.photo_size * side + 1, (side, side))
     beyond = cv2.resize(beyond, page.shape[1::-1])
-    cv2.bitwise_or(page, (255,) * 4, page, mask=cv2.compare(beyond, 127, cv2.CMP_GT))
+    page[beyond > 127] = 255

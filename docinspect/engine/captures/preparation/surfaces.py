@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from docinspect.engine.captures.preparation.extent import parts_of
 from docinspect.engine.captures.preparation.lines import LOG_LEVELS, STRIDE, find_lines
 from docinspect.engine.io.images import Pixels, to_grey
 from docinspect.engine.networks import run_network
@@ -43,7 +44,7 @@ def find_surfaces(page: Pixels, has_desk: bool) -> Surfaces:
     if not has_desk:
         solid, desk = solid + desk, np.zeros_like(desk)
     is_desk = _sure_desk(desk, small)
-    _, parts = cv2.connectedComponents((solid > _SOLID[0]).view(np.uint8))
+    parts = parts_of(solid > _SOLID[0])
     sure_cells = np.bincount(parts.ravel(), (solid > _SURE_SOLID).ravel())
     solid = solid * (sure_cells > _SURE_SHARE * np.bincount(parts.ravel()))[parts]
     solid = np.interp(cv2.dilate(solid, np.ones((3, 3))), _SOLID, (0, 1)) * ~is_desk
@@ -62,7 +63,7 @@ def _sure_desk(desk: np.ndarray, small: Pixels) -> np.ndarray:
     text = cv2.resize(cv2.dilate(lines.text, np.ones((3, 3))), desk.shape[::-1])
     paper = cv2.resize(cv2.erode(lines.paper, np.ones((3, 3))), desk.shape[::-1])
     is_desk &= (text < 0.5) | (paper < 0.2)
-    _, parts = cv2.connectedComponents(is_desk.view(np.uint8))
+    parts = parts_of(is_desk)
     rim = np.concatenate([parts[0], parts[-1], parts[:, 0], parts[:, -1]])
     agreed = parts[(desk > _SURE_DESK) & (paper < 0.7)]
     is_desk &= np.isin(parts, np.intersect1d(rim, agreed))

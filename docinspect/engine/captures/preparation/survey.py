@@ -46,6 +46,7 @@ _NEAR_MARGIN = 0.05  # of the page: what a later look shows around it
 _FLAT = 0.45  # degrees of bending: below this, a mesh would only follow the finder's errors
 _SQUARE = 1.3  # degrees of leaning: the same for the margins, which are harder to see
 _MUCH_BENT = 2  # degrees of bending that are worth a third look
+_DESK_BRIGHTNESS = 0.8  # of the text's paper: anything darker beyond the outline is a desk
 _SCAN_SHARE = 0.8  # of the frame: paper that covers more may be a scan
 _SCAN_SLACK = 0.035  # radians: how far from the frame's axes a scan may seem at the first look
 _STRAIGHT = Unevenness(skew=0.75, bending=0.65, leaning=1.5)  # the most that a straight scan shows
@@ -72,8 +73,8 @@ def find_geometry(
     is_fixed = is_set_by_hand and outline.found
     if is_fixed:
         whole = whole.only(extent.is_within(outline, whole.places))
-    may_be_scan = not is_fixed and _may_be_scan(whole, outline)
-    is_all_paper = may_be_scan and _fills_frame(whole)
+    may_be_scan = not is_fixed and _may_be_scan(whole, outline, photo.size)
+    is_all_paper = may_be_scan and _fills_frame(whole, outline, photo.size)
     plane = _choose_plane(whole, outline, photo.size, is_fixed, may_be_scan)
     contents = extent.sort_text(whole, outline, plane)
     if is_set_by_hand:
@@ -127,14 +128,22 @@ def _directions(whole: Sighting) -> tuple[Directions, Directions]:
     )
 
 
-def _fills_frame(whole: Sighting) -> bool:
-    paper = whole.lines.paper[~whole.is_at_frame]
-    return bool(paper.sum() >= _SCAN_SHARE * paper.size)
+def _fills_frame(whole: Sighting, outline: Outline, size: tuple[int, int]) -> bool:
+    """Whether paper covers the frame. Around an outline within the frame, it must be bright."""
+    shares = np.divide(outline.corners, size)
+    if np.minimum(shares, 1 - shares).min(axis=1).max() <= 0:  # it may be a band's edge, or none
+        paper = whole.lines.paper[~whole.is_at_frame]
+        return bool(paper.sum() >= _SCAN_SHARE * paper.size)
+    is_beyond = extent.is_within(whole_frame(size), whole.places)
+    is_beyond &= ~extent.is_within(outline, whole.places)
+    levels = cv2.resize(whole.picture, is_beyond.shape[::-1], interpolation=cv2.INTER_AREA)
+    is_bright = levels > _DESK_BRIGHTNESS * np.median(levels[whole.lines.is_text])
+    return bool((whole.lines.paper * is_bright)[is_beyond].sum() > 0.5 * is_beyond.sum())
 
 
-def _may_be_scan(whole: Sighting, outline: Outline) -> bool:
+def _may_be_scan(whole: Sighting, outline: Outline, size: tuple[int, int]) -> bool:
     """Whether the page seems to fill the frame, with its lines along the frame's edges."""
-    if not whole.lines.has_text or (outline.found and not _fills_frame(whole)):
+    if not whole.lines.has_text or (outline.found and not _fills_frame(whole, outline, size)):
         return False
     angles = whole.lines.line_angle[whole.lines.is_text]
     return bool(np.median(np.abs(np.sin(2 * angles))) < 2 * _SCAN_SLACK)

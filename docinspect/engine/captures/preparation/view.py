@@ -65,7 +65,7 @@ class Sighting:
 
 def view_of(plane: np.ndarray, first: ArrayLike, last: ArrayLike, scale: float) -> View:
     """The view of a plane from corner `first` to at least corner `last`, enlarged by `scale`."""
-    strides = np.ceil(np.subtract(last, first) * scale / STRIDE - 1e-6).clip(1).astype(int)
+    strides = np.ceil((np.asarray(last) - first) * scale / STRIDE - 1e-6).clip(1).astype(int)
     width, height = (strides * STRIDE).tolist()
     to_plane = np.diag([1 / scale, 1 / scale, 1])
     to_plane[:2, 2] = first

@@ -94,12 +94,12 @@ def test_light_text_on_a_dark_screen_stays_so():
     assert np.quantile(page, 0.99) > 180
 
 
-def test_ink_as_bright_as_its_paper_is_made_visible():
+def test_ink_as_bright_as_its_paper_stays_visible_in_colour():
     ink = (PAGE[..., None] < 140) * np.array([150, -80, 20])
     page = (np.array([70, 170, 70]) + ink).astype(np.uint8)
     assert np.ptp(to_grey(page)) < 2
-    grey = prepare_page(page, whole_photo((700, 990)), Look.GREY)
-    assert np.median(grey[PAGE < 140]) < np.median(grey[PAGE > 240]) - 40
+    red = prepare_page(page, whole_photo((700, 990)))[..., 0]
+    assert abs(np.median(red[PAGE < 140]) - np.median(red[PAGE > 240])) > 20
 
 
 def test_a_band_that_runs_off_a_scan_is_not_taken_for_the_desk():

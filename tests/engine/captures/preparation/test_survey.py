@@ -61,6 +61,12 @@ def test_lines_come_out_level(bend, fill):
     assert waviness(geometry_of(shot(scene)), points) < 0.4
 
 
+def test_a_square_page_that_nearly_fills_the_frame_loses_its_desk():
+    scene, corners = on_desk(fill=0.9, turn=1)
+    nodes = geometry_of(shot(scene)).nodes
+    assert np.abs(nodes[[0, 0, -1, -1], [0, -1, -1, 0]] - corners).max() < 15
+
+
 def test_a_tilted_page_gets_its_true_proportions_and_loses_its_desk():
     scene, corners = on_desk(tilt=(-22, 8), turn=-12, fill=0.8)
     geometry = geometry_of(shot(scene))
