@@ -152,3 +152,9 @@ def test_subfolder_names_leave_a_book_its_name_unless_it_is_a_file_in_a_subfolde
     apply(empty, labels_from_subfolders(empty.catalogue, "book", empty.catalogue.rows))
     names = set(empty.catalogue.column("book").at(empty.catalogue.rows))
     assert names == {"Calendar", "Herbal", "Sermons"}
+
+
+def test_a_second_copy_of_a_pdf_is_not_another_book(empty, books):
+    index(empty, [books / "Herbal.pdf"])
+    index(empty, [shutil.copy(books / "Herbal.pdf", books / "Herbal (1).pdf")])
+    assert set(empty.catalogue.column("book").at(empty.catalogue.rows)) == {"Herbal"}
