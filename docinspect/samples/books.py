@@ -181,9 +181,10 @@ def close_up(
     leaning = frame + rng.normal(0, 0.2, 8).view(complex)
     seen = centre + distance / 6 * max(width, height) * leaning * np.exp(1j * np.radians(tilt))
     shown = 150 * (frame - frame[0])
-    matrix = cv2.getPerspectiveTransform(
-        *(each.astype(np.complex64).view(np.float32).reshape(4, 2) for each in (seen, shown))
+    on_page, in_photo = (
+        each.astype(np.complex64).view(np.float32).reshape(4, 2) for each in (seen, shown)
     )
+    matrix = cv2.getPerspectiveTransform(on_page, in_photo)
     photo = cv2.warpPerspective(page.pixels, matrix, (1200, 900), borderValue=(70, 55, 45))
     lamp = rng.uniform(0.55, 1, (2, 2, 1)) * [1, 0.9, 0.72]
     light = cv2.resize(lamp.astype(np.float32), (1200, 900))

@@ -76,7 +76,7 @@ def random_manner(style: str, rng: np.random.Generator) -> Manner:
     return Manner(
         style,
         pitch=rng.uniform(6.5, 11),
-        slope=rng.choice([0, 0, 0, 45, 90, 135]),
+        slope=float(rng.choice([0, 0, 0, 45, 90, 135])),
         stem=rng.uniform(3, 9),
         leaf=rng.uniform(22, 42),
         lobes=int(rng.integers(1, 5)),

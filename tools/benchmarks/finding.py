@@ -1,7 +1,7 @@
 """Measure finding initials, telling pages from cut images, reading letters and photo queries.
 
-Only the held-out books are measured. The shipped networks went on to learn from those too, so name
-the folder of the first round's networks for figures that hold on unseen books.
+The figures are for the held-out books. A network from the second round of training has learnt from
+those too, as the shipped letter reader has: name the first round's folder to measure that instead.
 """
 
 import argparse

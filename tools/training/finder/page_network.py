@@ -1,4 +1,4 @@
-"""Train the page network: where the initials and ornaments are, and each initial's corners."""
+"""Train the page network: where the initials, ornaments and stamps are, and each initial's box."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,7 +1,7 @@
 """Each network is trained in two rounds, on examples that other processes draw.
 
 The first round leaves out one book in four, and its network is kept to be measured on them. The
-second goes on from there with all the books, and its network is the one that ships.
+second goes on from there with all the books.
 """
 
 import argparse

@@ -14,8 +14,8 @@ from docinspect.engine.lettrines.features.preprocess import reduce
 FOLDS = 5
 WITHHELD = 4
 """The fold of books that the trunk is not trained on, even without labels."""
-_MORE_LABELS = Path(__file__).with_name("more_labels.csv")
-"""Model-labelled letters and styles, for those of `unlabelled` that are clear."""
+_MORE_LETTERS = Path(__file__).with_name("more_letters.csv")
+"""Model-labelled letters, for those of `unlabelled` that are clear."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def read_corpus(data: Path) -> Corpus:
     for folder in ("initials", "graphics"):
         with (data / folder / "labels.csv").open(encoding="utf-8") as file:
             rows += [row | {"folder": folder} for row in csv.DictReader(file)]
-    with _MORE_LABELS.open(encoding="utf-8") as file:
+    with _MORE_LETTERS.open(encoding="utf-8") as file:
         more = {row["file"]: row for row in csv.DictReader(file)}
     books = {_plate(row["file"]): row["book"] for row in rows}
     for path in sorted((data / "unlabelled").glob("*.jpg")):

@@ -94,7 +94,7 @@ def as_negative(alignment: Alignment | None) -> Alignment | None:
 
 
 def match(a: Impression, b: Impression) -> Alignment | None:
-    """Lay `b` over `a`, as `align` does, but with no thought of negatives."""
+    """Lay `b` over `a`, as `align` does, without trying its negative."""
     found = []
     for propose in (_by_features, _by_silhouette):
         if guess := propose(a, b):

@@ -18,9 +18,8 @@ from docinspect.engine.networks import model_version
 
 FINDER_VERSION = model_version(FINDER_FILE, SUBJECT_FILE)
 
-LEAST_CONFIDENCE = 0.6
-"""Lower finds more initials, and more things that are none."""
-
+_LEAST_CONFIDENCE = 0.6  # lower finds more initials, and more things that are none
+_LEAST_PLAIN_CONFIDENCE = 0.7  # a figure or a capital of the text looks much like a plain initial
 _DISTANT_HEIGHT = 160  # pixels; for an initial too large to be seen whole at `PAGE_HEIGHT`
 _LEAST_DISTANT_SIDE = 0.25  # of the picture's height
 _LEAST_DISTANT_CONFIDENCE = 0.8  # from afar, an illustration looks much like an initial
@@ -55,7 +54,7 @@ def find_initials(page: Pixels, *, ornaments: bool = False) -> list[Find]:
     finds = [
         Find(tightened(page, each.box), Kind.PLAIN if each.plain else Kind.INITIAL, each.confidence)
         for each in distinct(candidates, by=lambda each: each.confidence)
-        if each.confidence >= LEAST_CONFIDENCE
+        if is_likely(each)
     ]
     if ornaments:
         finds += [
@@ -65,6 +64,12 @@ def find_initials(page: Pixels, *, ornaments: bool = False) -> list[Find]:
         ]
     is_spread = page.shape[1] > _SPREAD * page.shape[0]
     return sorted(finds, key=lambda find: (is_spread and find.box.left > 0.5, find.box.top))
+
+
+def is_likely(candidate: Candidate) -> bool:
+    """Whether a candidate is sure enough to be cut."""
+    least = _LEAST_PLAIN_CONFIDENCE if candidate.plain else _LEAST_CONFIDENCE
+    return candidate.confidence >= least
 
 
 def _is_large(candidate: Candidate) -> bool:

@@ -46,19 +46,19 @@ class PageMaps:
         padded = np.pad(stretch(self.picture), ((0, below), (0, beside)), constant_values=255)
         (maps,) = run_network(FINDER_FILE, signal(padded)[None, None], "maps")
         self._offsets = maps[0, CORNERS]
-        self._chances = scipy.special.expit(maps[0, : CORNERS.start])
+        self._probabilities = scipy.special.expit(maps[0, : CORNERS.start])
         self._size = np.array([width, height])
 
     def initials(self) -> list[Candidate]:
         """One candidate for each peak of the centre map. Neighbouring peaks may be one initial."""
-        centre = self._chances[CENTRE]
+        centre = self._probabilities[CENTRE]
         peaks = (centre == cv2.dilate(centre, np.ones((3, 3)))) & (centre > _LEAST_PEAK)
-        return [self._candidate(row, column) for row, column in np.argwhere(peaks)]
+        return [self._candidate(row, column) for row, column in np.argwhere(peaks).tolist()]
 
     def ornaments(self) -> list[tuple[RelativeBox, float]]:
         """The box and the confidence of each patch of ornament."""
-        chances = self._chances[ORNAMENT]
-        ornament = chances > np.maximum(self._chances[STAMP], 0.5)
+        probabilities = self._probabilities[ORNAMENT]
+        ornament = probabilities > np.maximum(self._probabilities[STAMP], 0.5)
         _, labels, patches, _ = cv2.connectedComponentsWithStats(
             ornament.view(np.uint8), connectivity=4
         )
@@ -66,18 +66,20 @@ class PageMaps:
         for label, (x, y, width, height, cells) in enumerate(patches[1:], 1):
             if cells >= _LEAST_ORNAMENT_CELLS:
                 corners = CELL * np.array([[x, y], [x + width, y + height]]) / self._size
-                found.append((RelativeBox.around(corners), float(chances[labels == label].mean())))
+                found.append(
+                    (RelativeBox.around(corners), float(probabilities[labels == label].mean()))
+                )
         return found
 
     def _candidate(self, row: int, column: int) -> Candidate:
         """Average what the cells around a peak say, each by how central it takes itself to be."""
         near = np.s_[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
-        centre = self._chances[CENTRE][near]
+        centre = self._probabilities[CENTRE][near]
         weights = centre**2 / (centre**2).sum()
         rows, columns = np.mgrid[near][:, : centre.shape[0], : centre.shape[1]]
         middle = CELL * (np.array([(weights * columns).sum(), (weights * rows).sum()]) + 0.5)
         offsets = (self._offsets[:, *near] * weights).sum(axis=(1, 2)).reshape(4, 2)
-        plain = (self._chances[PLAIN][near] * weights).sum() > 0.5
+        plain = (self._probabilities[PLAIN][near] * weights).sum() > 0.5
         box = RelativeBox.around((middle + offsets) / self._size)
         return Candidate(box, float(centre.max()), bool(plain))
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from docinspect.engine.io.images import Grey, Pixels, shrink, to_grey
 from docinspect.engine.lettrines.detection.edges import block_corners
-from docinspect.engine.lettrines.detection.finder import LEAST_CONFIDENCE
+from docinspect.engine.lettrines.detection.finder import is_likely
 from docinspect.engine.lettrines.detection.page_maps import (
     PAGE_HEIGHT,
     Candidate,
@@ -34,7 +34,7 @@ def initials_in_photo(photo: Pixels) -> list[Quad]:
     found = [each for height in heights for each in PageMaps(level, height).initials()]
     candidates = distinct(found, by=_prominence)
     if subject_of(grey) is Subject.PAGE:
-        chosen = [each for each in candidates if each.confidence >= LEAST_CONFIDENCE]
+        chosen = [each for each in candidates if is_likely(each)]
         chosen = chosen or [each for each in candidates[:1] if each.confidence >= _LAST_RESORT]
     else:
         chosen = [each for each in candidates if _is_seen_closely(each, level, grey)]

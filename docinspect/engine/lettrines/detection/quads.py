@@ -36,8 +36,8 @@ class Quad:
         corners = np.array(self.corners) * photo.shape[1::-1]
         top, right, bottom, left = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1)
         size = max(1, round((top + bottom) / 2)), max(1, round((left + right) / 2))
-        pixel_centres = (each.astype(np.float32) - 0.5 for each in (corners, UNIT_SQUARE * size))
-        matrix = cv2.getPerspectiveTransform(*pixel_centres)
+        seen, square = (each.astype(np.float32) for each in (corners, UNIT_SQUARE * size))
+        matrix = cv2.getPerspectiveTransform(seen - 0.5, square - 0.5)  # between pixel centres
         return cv2.warpPerspective(
             photo, matrix, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
         )

@@ -14,10 +14,10 @@ SIDE = 128
 """Of the square that the network sees, in pixels."""
 
 _PAGE_FROM = 0.6
-"""The chance from which an image is a page. A cut image that is taken for one is not indexed."""
+"""The probability from which an image is a page. A cut image taken for one may not be indexed."""
 _INITIAL_FROM = 0.15
-"""The chance from which any other image is an initial. Lower gives more graphics a style, and
-higher leaves more initials with none."""
+"""The same for an initial, among other images. Lower gives more graphics a style, and higher
+leaves more initials with none."""
 
 
 class Subject(StrEnum):
@@ -32,7 +32,7 @@ class Subject(StrEnum):
 
 def subject_of(pixels: Pixels) -> Subject:
     """Say what an image shows. Its thumbnail will do."""
-    page, initial, graphic, other = subject_chances(pixels)
+    page, initial, graphic, other = subject_probabilities(pixels)
     if page >= _PAGE_FROM:
         return Subject.PAGE
     if initial >= _INITIAL_FROM * (1 - page):
@@ -40,7 +40,7 @@ def subject_of(pixels: Pixels) -> Subject:
     return Subject.GRAPHIC if graphic >= other else Subject.OTHER
 
 
-def subject_chances(pixels: Pixels) -> np.ndarray:
+def subject_probabilities(pixels: Pixels) -> np.ndarray:
     """The probability of each `Subject`, in order."""
     square = letterboxed(to_grey(shrink(pixels, 2 * SIDE)))
     (logits,) = run_network(SUBJECT_FILE, signal(square)[None, None], "logits")

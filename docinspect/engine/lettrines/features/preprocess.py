@@ -37,7 +37,7 @@ def stretch(grey: Grey) -> Grey:
 
 def ink_box(grey: Grey) -> tuple[slice, slice]:
     """Return the rows and columns inside the blank margins, and inside any dark surround."""
-    ink = cv2.compare(stretch(grey), 128, cv2.CMP_LT)
+    ink = cv2.compare(stretch(grey), 128, cv2.CMP_LT)  # type: ignore[call-overload]
     if ink[[0, -1]].all() and ink[:, [0, -1]].all():
         rows, columns = _extent(~ink)
         if (paper := grey[rows, columns]).size < _MOST_WITHIN_SURROUND * grey.size:

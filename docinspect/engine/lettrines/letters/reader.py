@@ -33,8 +33,8 @@ def read_letter(pixels: Pixels) -> Reading:
     """Read the letter of one upright initial. Its thumbnail will do."""
     square = squared(trimmed(to_grey(reduce(pixels))))
     (logits,) = run_network(READER_FILE, signal(square)[None, None], "logits")
-    chances = scipy.special.softmax(logits[0])
-    return Reading(LETTERS[chances.argmax()], float(chances.max()))
+    probabilities = scipy.special.softmax(logits[0])
+    return Reading(LETTERS[probabilities.argmax()], float(probabilities.max()))
 
 
 def canonical_letter(text: str) -> str:
