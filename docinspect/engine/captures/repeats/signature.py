@@ -113,15 +113,17 @@ def _dark_bands(page: Grey) -> Grey:
 
 
 def _desk(ink: Grey, paper: Grey) -> Grey:
-    """255 on ground that is darker than the page and bears only faint marks: a desk's grain."""
+    """255 on dark ground at the edge that bears only faint marks: a desk and its grain."""
     ground = paper[::4, ::4]
     rows, columns = ground.shape
     usual = np.median(ground[rows // 4 : rows - rows // 4, columns // 4 : columns - columns // 4])
     strongest = cv2.dilate(ink, np.ones((15, 25), np.uint8))[::4, ::4]
-    is_desk = (ground < 0.8 * usual) & (strongest < 130)
-    return cv2.resize(
-        255 * is_desk.astype(np.uint8), ink.shape[::-1], None, 0, 0, cv2.INTER_NEAREST
+    _, regions = cv2.connectedComponents(
+        ((ground < 0.7 * usual) & (strongest < 130)).view(np.uint8)
     )
+    at_edge = np.concatenate([regions[0], regions[-1], regions[:, 0], regions[:, -1]])
+    desk = 255 * np.isin(regions, at_edge[at_edge > 0]).view(np.uint8)
+    return cv2.resize(desk, ink.shape[::-1], interpolation=cv2.INTER_NEAREST)
 
 
 def _unit(rows: np.ndarray) -> np.ndarray:
