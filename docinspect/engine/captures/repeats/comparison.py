@@ -33,7 +33,7 @@ _WIDE_SEARCH, _BENT_SEARCH = 25, 9  # pixels
 _FEWEST_LACKING = 3  # overlapping words: fewer may be a speck or a smudge
 
 # What is forgiven, from flat paper to crumpled. More joins more shots, and also more fillings.
-_BENDINGS = (1.0, 2.0, 5.0)
+_BENDINGS = (1.5, 2.2, 5.0)
 _CONFLICTS = (0.25, 0.6, 1.5)
 _AGREEMENTS = (0.88, 0.72, 0.62)
 
