@@ -19,7 +19,7 @@ from docinspect.engine.captures.page.outline import Outline, find_outline, outli
 from docinspect.engine.captures.page.segmentation import segment
 from docinspect.engine.captures.preparation.geometry import PageGeometry
 from docinspect.engine.captures.preparation.pyramid import Pyramid
-from docinspect.engine.captures.preparation.survey import find_geometry
+from docinspect.engine.captures.preparation.survey import find_geometry, geometry_without_text
 from docinspect.engine.errors import DocinspectError
 from docinspect.engine.i18n import N_
 from docinspect.engine.io import images
@@ -120,6 +120,8 @@ def measure_capture(
     if turn is not None:
         geometry = geometry.turned(turn)
     legibility = judge(photo, Pyramid(pixels) if pixels.ndim == 3 else photo, outline, geometry)
+    if legibility.accuracy is None:
+        geometry = geometry_without_text(size, outline, is_given).turned(turn or 0)
     box, measures = paper()
     return Measurements(
         size, framing, corners, box, outline, measures, legibility, turn, MODEL_VERSION, geometry

@@ -31,7 +31,7 @@ class PageGeometry:
     scale: float = 1
     """Pixels of the prepared page for each pixel of the photo."""
     is_scan: bool = False
-    """Whether the page is the whole photo, which was straight already."""
+    """Whether the page is the whole photo, which is left as it lies but for its turn."""
     bending: float = 0
     """How far the lines were from level at the last look, in degrees."""
     other_text: tuple[int, int, int, int] | None = None

@@ -87,7 +87,7 @@ def find_geometry(
         plane = plane @ _QUARTER_TURN
         near = sight(photo, _near_view(whole, plane, shown, contents))
     if not near.lines.has_text:
-        return _without_text(photo.size, outline)
+        return geometry_without_text(photo.size, outline, is_set_by_hand)
 
     type_size = near.lines.usual_type_size() / near.view.scale
     if may_be_scan and not len(contents.slivers) and _is_straight(unevenness(near.lines)):
@@ -213,7 +213,12 @@ def _as_scanned(size: tuple[int, int], type_size: float) -> PageGeometry:
     return replace(whole_photo(size), size=scaled, type_size=type_size, scale=scale, is_scan=True)
 
 
-def _without_text(size: tuple[int, int], outline: Outline) -> PageGeometry:
+def geometry_without_text(
+    size: tuple[int, int], outline: Outline, is_set_by_hand: bool
+) -> PageGeometry:
+    """With no text to go by, a photo may be of anything: only corners set by hand change it."""
+    if not is_set_by_hand:
+        return replace(whole_photo(size), is_scan=True)
     corners = np.array(outline.corners)
     flat = View(plane_of_corners(corners, size), size, 1)
     return _geometry(size, flat, box_of(flat.from_photo(corners)), None)

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from docinspect.engine.captures.assessment.assess import assess
 from docinspect.engine.captures.page.outline import outline_at, whole_frame
 from docinspect.engine.captures.preparation.geometry import even_grid
 from docinspect.engine.captures.preparation.perspective import project
@@ -95,6 +96,13 @@ def test_a_straight_scan_is_left_as_it_is(quarters, lines):
     geometry = geometry_of(turned)
     assert np.array_equal(prepare_page(turned, geometry, Look.PHOTO), scan)
     assert geometry.dpi(200) == 200
+
+
+def test_the_back_of_a_page_is_not_mirrored_for_what_shows_through_it():
+    back = cv2.GaussianBlur(cv2.convertScaleAbs(PAGE[:, ::-1], alpha=0.1, beta=215), (0, 0), 1.2)
+    result = assess(back)
+    assert result.accuracy is None
+    assert np.array_equal(prepare_page(back, result.reading.geometry, Look.PHOTO), back)
 
 
 def test_a_skewed_scan_is_levelled():
