@@ -152,11 +152,14 @@ def assess(
             else:
                 say_result(result, _name(result, path), codes)
 
+        framing = None
+        if whole_image or box:
+            framing = Framing.WHOLE if whole_image else Framing.BOX
         scoring = Scoring(
             paths,
             codes,
             load_profile(profile_file) if profile_file else None,
-            Framing.WHOLE if whole_image else Framing.BOX if box else None,
+            framing,
             group_repeats or best_only or bool(notes_to),
             export,
             show,
@@ -170,7 +173,7 @@ def assess(
             say_passed_over(scoring.passed_over, listed=list_passed_over)
             if scoring.results:
                 (complain if as_json else say)(summary_line(scoring.results))
-    if termination.has_come:
+    if termination.was_requested:
         return
     finish(scoring.problems)
     if any(result.capture.error for result in scoring.results):

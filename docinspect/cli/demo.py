@@ -47,21 +47,13 @@ def demo(
                 )
             )
             say()
-            rows = [
-                (
-                    name,
-                    sources.name(hit.row),
-                    hit.score,
-                    styles[hit.row],
-                    tr("same block") if hit.same_block else "",
-                )
-                for name in RANKINGS
-                for hit in [
-                    hit
-                    for hit in search(collection, collection.lettrine(query), by=name, top=4)
-                    if hit.row != query
-                ][:3]
-            ]
+            rows = []
+            for name in RANKINGS:
+                hits = search(collection, collection.lettrine(query), by=name, top=4)
+                others = [hit for hit in hits if hit.row != query]
+                for hit in others[:3]:
+                    remark = tr("same block") if hit.same_block else ""
+                    rows.append((name, sources.name(hit.row), hit.score, styles[hit.row], remark))
             say_table(
                 tr("The three nearest by each ranking"),
                 (tr("Ranking"), tr("Lettrine"), tr("Score"), tr("Style"), ""),

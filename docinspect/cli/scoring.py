@@ -32,7 +32,7 @@ class Scoring:
     paths: Sequence[Path]
     codes: Collection[str]
     profile: Profile | None
-    """None for the batch's, or else the shipped one. So with `framing`."""
+    """None means the batch's, or with no batch the default. The same holds for `framing`."""
     framing: Framing | None
     group: bool
     export: Export

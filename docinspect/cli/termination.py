@@ -15,7 +15,7 @@ class Termination:
         self._is_expected = is_expected and threading.current_thread() is threading.main_thread()
 
     @property
-    def has_come(self) -> bool:
+    def was_requested(self) -> bool:
         return self.job.cancelled
 
     def __enter__(self) -> Self:

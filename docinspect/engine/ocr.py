@@ -22,7 +22,7 @@ _LONGEST_RUN, _SHORTEST_RUN = 50, 6  # characters
 _LUCKY_MATCH = 60  # any text resembles any other by up to this percentage
 _LINE = "4"  # the level of a line in Tesseract's table
 _LACKING_LANGUAGE = re.compile(r"Failed loading language '([^']*)'")
-_PATIENCE = 600  # seconds
+_TIMEOUT = 600  # seconds
 
 # Its installers leave it off the PATH that a desktop application sees.
 _USUAL_FOLDERS = (r"C:\Program Files\Tesseract-OCR", "/opt/homebrew/bin", "/usr/local/bin")
@@ -115,7 +115,7 @@ def _run(*arguments: str, page: bytes = b"") -> subprocess.CompletedProcess[byte
             [find_tesseract(), *arguments],
             input=page,
             capture_output=True,
-            timeout=_PATIENCE,
+            timeout=_TIMEOUT,
             env=os.environ | {"OMP_THREAD_LIMIT": "1"},
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )

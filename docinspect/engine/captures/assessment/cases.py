@@ -20,7 +20,7 @@ COUNTS = {
 
 @dataclass(frozen=True)
 class CaseState:
-    """All but `photos` count pages: several shots of one page are one."""
+    """`photos` counts shots. The other fields count pages, however many shots each has."""
 
     photos: int
     retakes: int

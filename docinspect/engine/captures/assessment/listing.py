@@ -108,7 +108,7 @@ class Lister:
 
 
 def pages_of(file: Capture) -> list[Capture]:
-    """A capture for each page of a listed file, or one with the error that kept it shut."""
+    """A capture for each page of a listed file, or one with the error if it does not open."""
     if file.error:
         return [file]
     try:

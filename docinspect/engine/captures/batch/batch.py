@@ -33,7 +33,7 @@ type Changes = Mapping[int, Mapping[str, Any]]
 _SAVE_EVERY = 0.5  # seconds
 _SAVE_AT_MOST = 64  # captures, whose pictures wait in memory meanwhile
 _SCORING_ROUNDS = 3  # a file that is replaced while it is scored gets another round
-_ANSWER = ("reading", "error", "hash")  # the fields that scoring fills in
+_SCORED_FIELDS = ("reading", "error", "hash")
 
 
 class _Scored(NamedTuple):
@@ -186,10 +186,6 @@ class Batch(SingleWriterFile):
         if keys is None:
             self.group_repeats(job)
 
-    @property
-    def has_ungrouped(self) -> bool:
-        return any(map(stacking.is_ungrouped, self.captures.values()))
-
     def group_repeats(self, job: Job | None = None) -> None:
         """Stack the photos that have not been compared with the others of their case yet."""
         job = job or Job()
@@ -278,7 +274,7 @@ class Batch(SingleWriterFile):
         with self._changing:
             roots = self._roots | {root: new[root] or self._roots.get(root, "") for root in new}
             if roots != self._roots:
-                stored = [[self.file.both_ways(root), name] for root, name in roots.items()]
+                stored = [[self.file.stored_path(root), name] for root, name in roots.items()]
                 self.file.write({}, {}, {"roots": json.dumps(stored)})
                 self._roots = roots
 
@@ -334,17 +330,17 @@ class Batch(SingleWriterFile):
         return parallel_map(score, keys, job, pixels=pixel_count)
 
     def _save_scored(self, step: Sequence[_Scored], framing: Framing) -> None:
-        """Save the answers to the questions that still stand."""
+        """Save the readings, except those of captures that changed while they were scored."""
         with self._changing:
             if framing != self.settings.framing:
                 return
-            step = [each for each in step if _is_same_question(each.asked, self.captures[each.key])]
+            step = [each for each in step if _is_unchanged(each.asked, self.captures[each.key])]
             changes: dict[int, Fields] = {}
             for key, asked, answer, made in step:
                 if answer.error and not asked.error and not os.path.lexists(answer.path):
                     changes[key] = gone(asked)
                 elif answer is not asked:
-                    changes[key] = {name: getattr(answer, name) for name in _ANSWER}
+                    changes[key] = {name: getattr(answer, name) for name in _SCORED_FIELDS}
                 if made and (group := self.captures[key].group) and not group.confirmed:
                     changes[key]["group"] = None
             firsts = {
@@ -360,12 +356,12 @@ class Batch(SingleWriterFile):
         with self._grouping:
             before = self.captures
             groups = self._stacker.place(before, keys, job)
-            with self._changing:  # but for those that the clerk has moved meanwhile
+            with self._changing:  # leave alone those that the clerk has moved meanwhile
                 standing = [key for key in groups if self.captures[key].group == before[key].group]
                 self._save({key: {"group": groups[key]} for key in standing})
 
     def _first_hashes(self, changes: Changes) -> dict[int, Fields]:
-        """Work on a photo that is not scored yet must follow its bytes too."""
+        """Hash the unscored photos that get a decision, so that it follows them if they move."""
         hashes = {}
         for key, fields in changes.items():
             capture = self.captures[key]
@@ -392,7 +388,7 @@ class Batch(SingleWriterFile):
             self.captures = self.captures | captures
 
 
-def _is_same_question(asked: Capture, now: Capture) -> bool:
+def _is_unchanged(asked: Capture, now: Capture) -> bool:
     """Whether the file, its corners and its turn all stayed as they were while it was scored."""
     return (asked.stamp, asked.corners, asked.turn) == (now.stamp, now.corners, now.turn)
 

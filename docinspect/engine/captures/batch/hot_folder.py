@@ -16,7 +16,7 @@ from docinspect.engine.io.archives import folder_name
 from docinspect.engine.io.files import Stamp, stamp_of
 from docinspect.engine.workers import Job
 
-_REST = 4  # an output waits this many times as long as it took, so that scoring keeps most time
+_PAUSE_FACTOR = 4  # an output waits this many times as long as it took, to leave time for scoring
 _RETRY_AFTER = 5  # seconds, for an output that could not be written
 _SCORED_A_POLL = 50  # so that a backlog is delivered as it goes, and new arrivals are noticed
 
@@ -83,13 +83,13 @@ class HotFolder:
             waiting = self.batch.unscored(self._codes)
             some = waiting[:_SCORED_A_POLL]
             yield from self.batch.scoring(some, self._codes, job, group=self._group)
-            self._deliver(job, patiently=True)
+            self._deliver(job, only_due=True)
             if len(waiting) <= _SCORED_A_POLL:
                 return
 
     def finish(self, job: Job | None = None) -> None:
         """Bring the outputs up to date with all that has been scored."""
-        self._deliver(job or Job(), patiently=False)
+        self._deliver(job or Job(), only_due=False)
 
     def take_problems(self) -> list[FileError]:
         """What could not be read or written since the last call. Each problem is given once."""
@@ -108,25 +108,27 @@ class HotFolder:
         after = self.batch.captures
         return [key for key in keys if after[key].error and after[key] != before.get(key)]
 
-    def _deliver(self, job: Job, *, patiently: bool) -> None:
+    def _deliver(self, job: Job, *, only_due: bool) -> None:
         for output in self._outputs:
             now = self.batch.captures, self.batch.settings
             is_current = all(old is new for old, new in zip(output.shows, now, strict=True))
-            if is_current or (patiently and time.monotonic() < output.due):
+            if is_current or (only_due and time.monotonic() < output.due):
                 continue
             started = time.monotonic()
             try:
                 run = replace(self.batch.export_run(output.export, job), is_continuous=True)
-                problems = self._lasting(run.write().problems)
+                problems = self._not_being_replaced(run.write().problems)
             except FileError as error:  # a full disk, or a report that is open in Excel
                 problems, output.due = [error], time.monotonic() + _RETRY_AFTER
             else:
                 took = time.monotonic() - started
                 output.shows = now
-                output.due = time.monotonic() + _REST * took if output.export.is_rewritten else 0
+                output.due = (
+                    time.monotonic() + _PAUSE_FACTOR * took if output.export.is_rewritten else 0
+                )
             self._tell(problems)
 
-    def _lasting(self, problems: list[FileError]) -> list[FileError]:
+    def _not_being_replaced(self, problems: list[FileError]) -> list[FileError]:
         """Leave out the files that are being replaced: those will arrive again."""
         stamps = {capture.path: capture.stamp for capture in self.batch.present().values()}
         return [each for each in problems if not _has_changed(each.path, stamps.get(each.path))]

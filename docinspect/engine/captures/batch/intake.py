@@ -1,4 +1,4 @@
-"""The rule of identity in a batch: which capture each listed file is.
+"""Working out which capture of a batch each listed file is.
 
 The clerk's work belongs to a picture, not to a path. Files are recognised by their bytes and,
 under an old name, by their pictures. One with both a new name and new bytes starts as a new
@@ -111,12 +111,14 @@ class Intake:
 
     def _pair_unread(self, unpaired: Sequence[KnownFile], found: Sequence[FoundFile]) -> None:
         """A file renamed before it was read has only its size to go by, and nothing to lose."""
-        strangers = {each.stamp[0]: each for each in found if not each.known and not each.copy_of}
+        unknown_by_size = {
+            each.stamp[0]: each for each in found if not each.known and not each.copy_of
+        }
         for old in unpaired:
-            if old.hash or old.stamp[0] not in strangers or not has_left(old):
+            if old.hash or old.stamp[0] not in unknown_by_size or not has_left(old):
                 continue
             if not any(has_work(self.captures[key]) for key in old.rows):
-                renamed = strangers.pop(old.stamp[0])
+                renamed = unknown_by_size.pop(old.stamp[0])
                 renamed.known, renamed.changed = old, True
 
     def _follow(self, found: FoundFile, file: Capture) -> bool:
@@ -148,7 +150,7 @@ class Intake:
             pages, version = read_identified(file.path, lambda: [*map(self._look, pages_of(file))])
         except FileError as error:
             return [_Page(replace(file, error=error.cause))]
-        identity = {"stamp": version.stamp, "hash": version.hash}
+        identity: Fields = {"stamp": version.stamp, "hash": version.hash}
         return [page._replace(capture=replace(page.capture, **identity)) for page in pages]
 
     def _look(self, capture: Capture) -> _Page:
@@ -162,13 +164,14 @@ class Intake:
         earlier = [key for key in self._earlier_keys(found) if key in self._free]
         index = PictureIndex(StoredFingerprints(self.read_picture, earlier), DOCUMENT_RETOUCH)
         by_page = defaultdict(list)
-        for key in earlier:
-            by_page[self.captures[key].page].append(key)
+        for old in earlier:
+            by_page[self.captures[old].page].append(old)
         hashed = found.copy_of.hash if found.copy_of else pages[0].capture.hash
         originals = self._pages_with(hashed) if hashed else {}
         for capture, fingerprint, size in pages:
             same_place = [key for key in by_page[capture.page] if key in self._free]
-            key = next((key for key in same_place if self._needs_no_look(key, capture)), None)
+            same = (old for old in same_place if self._needs_no_look(old, capture))
+            key = next(same, None)
             work: Fields = {}
             if key is None and fingerprint and (claim := index.claim(fingerprint, same_place)):
                 work = work_of(self.captures[claim.key], claim.turns, size)

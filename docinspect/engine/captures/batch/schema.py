@@ -101,7 +101,7 @@ def _from_version_1(database: sqlite3.Connection) -> None:
             raise Inconsistent from error
     subfolders = _subfolders(database.execute("SELECT path FROM old_captures").fetchall())
     rows = database.execute("SELECT * FROM old_captures")
-    rows.row_factory = sqlite3.Row  # type: ignore[assignment]
+    rows.row_factory = sqlite3.Row
     for key, row in enumerate(rows, 1):
         if (row["id"], row["crc"]) != (key, crc_of(*(row[name] for name in _CHECKED_IN_1))):
             raise Inconsistent

@@ -25,7 +25,7 @@ from docinspect.engine.workers import Job
 
 SUFFIX = ".batch"
 
-_PATIENCE = 20  # seconds to wait for another process's transaction
+_TIMEOUT = 20  # seconds to wait for another process's transaction
 _CAUSES = {
     sqlite3.SQLITE_FULL: N_("the disk is full"),
     sqlite3.SQLITE_READONLY: N_("the disk is read-only"),
@@ -41,7 +41,7 @@ class BatchFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self._upgraded_copy: sqlite3.Connection | None = None
 
     def create(self) -> None:
@@ -54,7 +54,7 @@ class BatchFile:
             file.write(database.serialize())
 
     def close(self) -> None:
-        with self._turn:
+        with self._lock:
             if self._upgraded_copy:
                 self._upgraded_copy.close()
             self._upgraded_copy = None
@@ -118,7 +118,7 @@ class BatchFile:
     def tiles(self, key: int) -> tuple[Tile, ...]:
         return pictures.parse_tiles(self.picture(key, pictures.TILES))
 
-    def both_ways(self, path: Path) -> list[str]:
+    def stored_path(self, path: Path) -> list[str]:
         """A path as it is stored: absolute, and from the batch's folder."""
         return [str(path), relative_path(path, self.path.parent)]
 
@@ -142,8 +142,8 @@ class BatchFile:
 
     def _record(self, capture: Capture) -> dict[str, Any]:
         record = _CAPTURE.dump_python(capture, mode="json", exclude={"path", "archive"})
-        archive = self.both_ways(capture.archive) if capture.archive else None
-        return {"path": self.both_ways(capture.path), "archive": archive, **record}
+        archive = self.stored_path(capture.archive) if capture.archive else None
+        return {"path": self.stored_path(capture.path), "archive": archive, **record}
 
     def _capture(self, record: dict[str, Any]) -> Capture:
         record["path"] = self._file_of(record)
@@ -174,7 +174,7 @@ class BatchFile:
     def _transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
         """The disk's faults and the file's get a name. Any other error is a bug, and stays one."""
         try:
-            with self._turn, ExitStack() as stack:
+            with self._lock, ExitStack() as stack:
                 database = self._upgraded_copy or stack.enter_context(
                     closing(_connect(uri_of(self.path)))
                 )
@@ -206,7 +206,7 @@ def uri_of(path: PurePath) -> str:
 
 def _connect(uri: str) -> sqlite3.Connection:
     database = sqlite3.connect(
-        uri, timeout=_PATIENCE, isolation_level=None, check_same_thread=False, uri=True
+        uri, timeout=_TIMEOUT, isolation_level=None, check_same_thread=False, uri=True
     )
     database.text_factory = bytes  # damaged text must reach its CRC, not fail to decode
     try:

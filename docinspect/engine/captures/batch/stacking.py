@@ -130,7 +130,7 @@ class Stacker:
         """The photos that share landmarks with this one, with those landmarks; the most first."""
         nearest = np.argsort(sketch_distances(sketch, bytes(case.sketches)))[:_LIKELIEST]
         likely = {*(case.keys[n] for n in nearest), *case.keys[-_LATEST:]}
-        spokesmen = sorted({_spokesman(each, case, captures) for each in likely})
+        spokesmen = sorted({_clear_shot_of(each, case, captures) for each in likely})
         others = [each for each in spokesmen if captures[each].path != captures[key].path]
         if not others:
             return
@@ -145,7 +145,7 @@ class Stacker:
                 yield other, shared[other]
 
 
-def _spokesman(key: int, case: _Case, captures: Mapping[int, Capture]) -> int:
+def _clear_shot_of(key: int, case: _Case, captures: Mapping[int, Capture]) -> int:
     """A clear shot of the same page, if there is one: a poor one must not link two fillings."""
     if _is_clear(captures[key]):
         return key

@@ -14,7 +14,7 @@ from docinspect.engine.workers import Job
 POLL_EVERY = 1.0
 """Seconds. We poll because network shares, where scanners write, send no notice of changes."""
 
-_PATIENCE = 30  # seconds without a change, after which a file that fails to decode is truly bad
+_SETTLED_AFTER = 30  # seconds without a change, after which an unreadable file is bad
 
 
 class Watcher:
@@ -44,7 +44,7 @@ class Watcher:
 
 def _is_whole(path: Path, stamp: Stamp, job: Job) -> bool:
     job.check()
-    if abs(time.time() - stamp[1] / 1e9) > _PATIENCE:
+    if abs(time.time() - stamp[1] / 1e9) > _SETTLED_AFTER:
         return True
     if archives.is_archive(path):
         return zipfile.is_zipfile(path)

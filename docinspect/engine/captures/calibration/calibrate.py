@@ -27,8 +27,8 @@ USABLE = 0.8
 SLOW = frozenset({"LAP3", "WAV1", "WAV2", "WAV3", "STA4", "MIS4", "MIS5", "MIS7"})
 """The measures that each take longer than decoding the photo."""
 
-_LARGEST_OF_LOGARITHMS = 4
-_NARROWEST_TRUTH = 0.01
+_LARGEST_OF_LOGARITHMS = 4  # measures in a subset, so that this second search stays quick
+_NARROWEST_TRUTH = 0.01  # true accuracies that differ by less than this give nothing to fit
 
 
 @dataclass(frozen=True)

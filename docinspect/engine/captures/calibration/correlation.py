@@ -29,7 +29,7 @@ def agreement(scores: ArrayLike, truth: ArrayLike, documents: Sequence[str]) -> 
     groups = comparable_shots(truth, documents)
 
     def median(correlate: Callable[[ArrayLike, ArrayLike], float | None]) -> float | None:
-        # A score that cannot tell a document's shots apart has failed on it, not sat it out.
+        # A score that cannot tell a document's shots apart counts as 0 there, and is not skipped.
         found = [correlate(scores[shots], truth[shots]) or 0.0 for shots in groups]
         return float(np.median(found)) if found else None
 

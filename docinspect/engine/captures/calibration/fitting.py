@@ -8,14 +8,15 @@ from docinspect.engine.captures.assessment.verdict import Policy
 from docinspect.engine.captures.calibration.correlation import varies
 
 SURE = 0.8
-"""The chance of being usable at which a photo is accepted, and of not being so, retaken."""
+"""A photo is accepted when it is this likely to be usable, and retaken when this likely not."""
 
 _RIDGES = np.geomspace(1e-3, 10, 13)
 _KNOTS = np.linspace(0, 1, 11)
 _STIFFNESS = 3.0  # how many photos it takes to bend the map, from one knot to the next
 _LEAST_RISE = 0.005  # so that the map never ties two photos
 _LAPSES = 0.05  # the share of truths that are simply wrong
-_DOUBT_OF_MIDDLE, _DOUBT_OF_LOG_WIDTH = 0.12, 0.4
+# Deviations of the prior on the thresholds. Larger ones let a few photos move them further.
+_MIDDLE_DEVIATION, _LOG_WIDTH_DEVIATION = 0.12, 0.4
 
 
 def fit_line(scores: np.ndarray, truth: np.ndarray) -> np.polynomial.Polynomial:
@@ -66,14 +67,15 @@ def fit_thresholds(accuracies: np.ndarray, usable: np.ndarray, policy: Policy) -
     usual_width = usual.accept_from - usual.retake_below
     middles, widths = np.linspace(0, 1, 201), usual_width * np.geomspace(1 / 8, 8, 25)
 
-    def surprise(width: float) -> np.ndarray:
+    def loss(width: float) -> np.ndarray:
+        """The negative log posterior, for each of `middles`."""
         lean = np.log(SURE / (1 - SURE)) * (accuracies - middles[:, None]) / width
         agreeing = 0.5 + (0.5 - _LAPSES) * np.tanh(np.where(usable, lean, -lean))
-        prior = ((middles - usual_middle) / _DOUBT_OF_MIDDLE) ** 2
-        prior += (np.log(width / usual_width) / _DOUBT_OF_LOG_WIDTH) ** 2
+        prior = ((middles - usual_middle) / _MIDDLE_DEVIATION) ** 2
+        prior += (np.log(width / usual_width) / _LOG_WIDTH_DEVIATION) ** 2
         return np.asarray(prior / 2 - np.log(agreeing).sum(axis=1))
 
-    row, column = divmod(int(np.argmin([surprise(width) for width in widths])), len(middles))
+    row, column = divmod(int(np.argmin([loss(width) for width in widths])), len(middles))
     low, high = np.clip(middles[column] + widths[row] * np.array([-0.5, 0.5]), 0, 1).round(3)
     return replace(policy, retake_below=float(low), accept_from=float(high))
 

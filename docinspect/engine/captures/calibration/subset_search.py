@@ -27,7 +27,7 @@ PAIRINGS = tuple(Pairing(*keys) for keys in product(NORMALISATIONS, PLAIN_FUSION
 _Fuse: TypeAlias = Callable[[np.ndarray], np.ndarray]
 """From the masks of some subsets of one size to their scores, of shape (photos, subsets)."""
 
-_FOLDS: dict[str, tuple[np.ufunc, float]] = {
+_REDUCTIONS: dict[str, tuple[np.ufunc, float]] = {
     "max": (np.maximum, -np.inf),
     "min": (np.minimum, np.inf),
     "sum": (np.add, 0.0),
@@ -86,7 +86,7 @@ def search(
         scores = normalise(table, pairing.normalisation)
         if pairing.fusion == "median":
             return _median(scores)
-        return _folding(scores, *_FOLDS[pairing.fusion])
+        return _reducing(scores, *_REDUCTIONS[pairing.fusion])
 
     def best_of(task: tuple[Pairing, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
         fuse, masks = fuser(task[0]), task[1]
@@ -126,7 +126,7 @@ def _cut(masks: np.ndarray, length: int) -> list[np.ndarray]:
     return [masks[start : start + length] for start in range(0, len(masks), length)]
 
 
-def _folding(scores: np.ndarray, combine: np.ufunc, neutral: float) -> _Fuse:
+def _reducing(scores: np.ndarray, combine: np.ufunc, neutral: float) -> _Fuse:
     """Fuse by an operation for which order and grouping do not matter."""
     tables = []
     for first in range(0, len(scores), 8):
@@ -150,7 +150,7 @@ def _folding(scores: np.ndarray, combine: np.ufunc, neutral: float) -> _Fuse:
 def _median(scores: np.ndarray) -> _Fuse:
     """Renumber a mask's bits by each photo's own ranking of the measures: no sorting is left."""
     ranks = scores.argsort(axis=0).argsort(axis=0)
-    ranked = _folding((1 << ranks).astype(np.uint32), np.bitwise_or, 0)
+    ranked = _reducing((1 << ranks).astype(np.uint32), np.bitwise_or, 0)
     ordered = np.sort(scores.T, axis=1).ravel()
     starts = np.arange(0, scores.size, len(scores))[:, None]
 

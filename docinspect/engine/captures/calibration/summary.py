@@ -7,10 +7,6 @@ from docinspect.engine.captures.focus.fusion import FUSIONS, LINEAR, NORMALISATI
 from docinspect.engine.i18n import percent, tr
 
 
-def summary(calibration: Calibration) -> list[str]:
-    return [*clerk_summary(calibration), *details(calibration)]
-
-
 def clerk_summary(calibration: Calibration) -> list[str]:
     """What the new profile changes for a clerk, on photos that it had not seen."""
     before, after = calibration.mistakes_before, calibration.mistakes_after

@@ -36,7 +36,9 @@ def prepared_page(
 
 def page_file(capture: Capture, look: Look) -> bytes:
     pixels, dpi = prepared_page(capture, look)
-    return images.encode(pixels, quality=_QUALITY, **({"dpi": (dpi, dpi)} if dpi else {}))
+    if dpi is None:
+        return images.encode(pixels, quality=_QUALITY)
+    return images.encode(pixels, quality=_QUALITY, dpi=(dpi, dpi))
 
 
 def pdf_sheet(capture: Capture, look: Look, ocr_language: str = "") -> sheets.Sheet:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from docinspect.engine import ocr
 from docinspect.engine.captures.preparation.render import Look
@@ -10,6 +11,7 @@ from docinspect.engine.i18n import tr
 from docinspect.engine.io.files import checked_suffix
 
 TARGETS = ("report", "copies", "notes", "pages")
+"""The fields of `Export` that name where something is written."""
 REPORT_SUFFIXES = (".csv", ".xlsx", ".html")
 
 
@@ -45,7 +47,8 @@ class Export:
 
     def parts(self) -> list["Export"]:
         """An export for each of the targets."""
-        nowhere = replace(self, report=None, copies=None, notes=None, pages=None)
+        no_targets: dict[str, Any] = dict.fromkeys(TARGETS)
+        nowhere = replace(self, **no_targets)
         files = replace(nowhere, pdf_per_case=False, ocr_language="")
         return [
             replace(nowhere if name == "pages" else files, **{name: target})

@@ -55,7 +55,9 @@ def write_report(
 
 def decision_title(result: CaptureResult) -> str:
     decision = result.capture.decision
-    return "" if decision is None else tr("Accepted") if decision.accepted else tr("Rejected")
+    if decision is None:
+        return ""
+    return tr("Accepted") if decision.accepted else tr("Rejected")
 
 
 def defect_names(result: CaptureResult) -> str:

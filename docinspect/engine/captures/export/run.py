@@ -100,7 +100,7 @@ class ExportRun:
 
     def _write_notes(self, folder: Path) -> None:
         style = self.export.note_language or "default"
-        allowed, keys, files = set(), set(), []
+        allowed, keys, files = set[str](), set[str](), []
         for case, results in by_case(self.results).items():
             contents = {
                 each.key: _content(each.capture, notes.note_text([each], case, "en"))

@@ -71,7 +71,7 @@ class Warp:
         nodes = (np.indices((rows, columns), np.float32)[::-1].reshape(2, -1).T - 0.5) * _GRID - 0.5
         places = cv2.resize(self(nodes).reshape(rows, columns, 2), None, fx=_GRID, fy=_GRID)
         inside = places[_GRID : _GRID + shape[0], _GRID : _GRID + shape[1]]
-        return cv2.remap(picture, inside, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+        return cv2.remap(picture, inside, None, cv2.INTER_LINEAR)
 
     def bending(self) -> float:
         """In pixels: by how much it departs from a change of perspective, at a usual anchor."""

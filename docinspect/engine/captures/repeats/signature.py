@@ -57,7 +57,7 @@ def ink_of(photo: Pyramid, geometry: PageGeometry) -> Grey:
     scale = min(scale, np.sqrt(_MOST_PIXELS / np.prod(geometry.size)))
     page = images.to_grey(flatten(photo, geometry, max(round(scale * max(geometry.size)), 1)))
     paper = cv2.morphologyEx(page, cv2.MORPH_CLOSE, np.ones((_WIDEST_STROKE,) * 2, np.uint8))
-    ink = cv2.divide(cv2.subtract(paper, page), cv2.max(paper, 24), scale=255)  # type: ignore[call-overload]
+    ink = cv2.divide(cv2.subtract(paper, page), cv2.max(paper, 24), scale=255)
     ink = cv2.subtract(ink, _dark_bands(page))
     darkest = max(float(np.quantile(ink[::4, ::4], 0.997)), 12)
     ink = cv2.convertScaleAbs(ink, alpha=220 / darkest)

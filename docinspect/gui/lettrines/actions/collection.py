@@ -219,7 +219,8 @@ class CollectionActions:
         self._tab.notice.tell(
             tr("Space confirms a box, Delete dismisses it, and Ctrl+G shows its page.")
         )
-        self._tab.screens.currentWidget().setFocus()
+        if screen := self._tab.screens.currentWidget():
+            screen.setFocus()
 
     def _check_files(self) -> None:
         def checked(report: IndexReport) -> None:

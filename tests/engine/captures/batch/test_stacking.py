@@ -4,6 +4,7 @@ import pytest
 
 from docinspect.engine.captures.batch import edits
 from docinspect.engine.captures.batch.batch import Batch
+from docinspect.engine.captures.batch.stacking import is_ungrouped
 from docinspect.engine.io import images
 from docinspect.samples.camera import Shot
 from tests.forms import filled_form, shot_of
@@ -44,7 +45,7 @@ def test_a_later_retake_joins_its_page_and_settles_it(batch):
     assert stacks(batch) == {(RETAKE, BLURRED)}
     assert not batch.judged()[BLURRED].passes
     assert not any(result.needs_retake for result in batch.results())
-    assert not batch.has_ungrouped
+    assert not any(map(is_ungrouped, batch.captures.values()))
 
 
 def test_a_photo_moved_to_another_case_is_compared_with_that_cases(batch):
