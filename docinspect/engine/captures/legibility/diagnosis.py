@@ -113,7 +113,7 @@ def _crumpled(evidence: Evidence) -> Finding:
     creases = cv2.blur(found.creases * found.is_text, (9, 9))
     severity = evidence.creases / _CREASES + evidence.geometry.bending / _BENDING
     worst, _ = _strongest_patch(creases, 0.7 * creases.max())
-    return _on_cells(evidence, "crumpled", worst, severity)
+    return _on_cells(evidence, "crumpled", worst, severity**2)
 
 
 def _in_light(evidence: Evidence) -> Iterator[Finding]:
