@@ -74,7 +74,9 @@ def main(arguments: list[str]) -> int:
         install_system_libraries()
     if is_test:
         return subprocess.run(
-            [PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT, check=False
+            [PYTHON, "-m", "pytest", "--numprocesses=auto", "--dist=loadfile", *arguments[1:]],
+            cwd=ROOT,
+            check=False,
         ).returncode
     return subprocess.run([PYTHON, "-m", "docinspect", *arguments], check=False).returncode
 

@@ -13,7 +13,7 @@ from docinspect.engine.io import images
 from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.indexing.indexer import index
 from docinspect.samples.camera import Shot
-from docinspect.samples.initials import draw_initial
+from docinspect.samples.initials import draw_initial, sample_initials
 from docinspect.samples.photos import photo_of, printed_page
 from tests.drawn import LETTERS, STYLES
 from tests.inbox import score_quickly
@@ -45,6 +45,11 @@ def home(tmp_path_factory, monkeypatch):
             f"platformdirs.user_{name}_path", lambda *_, name=name, **__: folder / name
         )
     return folder
+
+
+@pytest.fixture(scope="session")
+def sampled():
+    return list(sample_initials())
 
 
 @pytest.fixture(scope="session")

@@ -115,7 +115,7 @@ def say_report(report: "IndexReport", total: int) -> None:
         (report.moved, tr_count("{n} moved", "{n} moved", report.moved)),
         (report.unchanged, tr_count("{n} unchanged", "{n} unchanged", report.unchanged)),
         (report.missing, tr_count("{n} missing", "{n} missing", report.missing)),
-        (unreadable, tr_count("{n} unreadable", "{n} unreadable", unreadable)),
+        (unreadable, tr_count("{n} unreadable file", "{n} unreadable files", unreadable)),
     )
     changes = ", ".join(text for count, text in counts if count)
     nothing = tr("No initial was found") if report.pages else tr("No new image was found")

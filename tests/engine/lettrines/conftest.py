@@ -9,12 +9,6 @@ from docinspect.engine.lettrines.features.preprocess import reduce
 from docinspect.engine.lettrines.indexing.indexer import index
 from docinspect.engine.lettrines.records.proposals import update_records
 from docinspect.samples.books import sample_books
-from docinspect.samples.initials import sample_initials
-
-
-@pytest.fixture(scope="session")
-def sampled():
-    return list(sample_initials())
 
 
 @pytest.fixture(scope="session")
