@@ -118,7 +118,7 @@ class _Foliage:
         free = (cv2.max(self.cover, self.letter)[::_PLAN, ::_PLAN] == 0).astype(np.uint8)
         edge = self.edge // _PLAN
         free[:edge] = free[-edge:] = free[:, :edge] = free[:, -edge:] = 0
-        room = cv2.distanceTransform(free, cv2.DIST_L2, 3)
+        room: np.ndarray = cv2.distanceTransform(free, cv2.DIST_L2, 3)
         room *= 1 + 0.3 * self.rng.random(room.shape, np.float32)
         _, radius, _, (x, y) = cv2.minMaxLoc(room)
         return _PLAN * complex(x, y), 0.85 * _PLAN * radius

@@ -183,6 +183,7 @@ def _grown(cells: np.ndarray, side: int) -> np.ndarray:
 def _strongest_patch(values: np.ndarray, least: float) -> tuple[np.ndarray, float]:
     """Of the patches of cells that reach `least`, the mask and the sum of the strongest."""
     is_high = values >= least
-    _, patches = cv2.connectedComponents(is_high.view(np.uint8))
+    patches: np.ndarray = cv2.connectedComponents(is_high.view(np.uint8))[1]
     sums = np.bincount(patches.ravel(), (values * is_high).ravel())
-    return is_high & (patches == patches.flat[np.argmax(sums[patches] + is_high)]), sums.max()
+    strongest = patches.flat[np.argmax(sums[patches] + is_high)]
+    return is_high & (patches == strongest), float(sums.max())

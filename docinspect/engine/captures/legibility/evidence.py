@@ -6,6 +6,7 @@ import numpy as np
 
 from docinspect.engine.captures.legibility import tiles
 from docinspect.engine.captures.legibility.text_map import TextMap, find_text
+from docinspect.engine.captures.legibility.tiles import TileScores
 from docinspect.engine.captures.preparation.geometry import PageGeometry
 from docinspect.engine.captures.preparation.pyramid import Pyramid
 
@@ -26,7 +27,7 @@ class Evidence:
     found: TextMap
     regions: tiles.Regions
     tiles: tiles.Tiles
-    scores: tiles.TileScores
+    scores: TileScores
     weights: np.ndarray
     """Each region's share of the characters."""
 

@@ -24,8 +24,9 @@ def photo_boxes(geometry: PageGeometry, boxes: np.ndarray) -> list[PixelRect]:
 
 def boxes_around(groups: ArrayLike, photo_size: tuple[int, int]) -> list[PixelRect]:
     """The box around each group of the photo's (x, y), cut down to what the photo shows."""
-    first = np.min(groups, axis=1).round().clip(0, np.subtract(photo_size, 1))
-    last = np.max(groups, axis=1).round().clip(first + 1, photo_size)
+    points = np.asarray(groups)
+    first = points.min(axis=1).round().clip(0, np.subtract(photo_size, 1))
+    last = points.max(axis=1).round().clip(first + 1, photo_size)
     boxes = np.hstack([first, last - first]).astype(int).tolist()
     return [(x, y, width, height) for x, y, width, height in boxes]
 

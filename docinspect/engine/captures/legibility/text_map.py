@@ -76,7 +76,7 @@ def find_text(photo: Pyramid, geometry: PageGeometry, distance: float = 1) -> Te
     maps = dict(zip(MAPS, outputs[0], strict=True))
     grid = outputs.shape[3], outputs.shape[2]
     cell = np.divide(geometry.size, grid)
-    in_photo = geometry.to_photo((np.dstack(np.indices(grid[::-1])[::-1]) + 0.5) * cell)
+    in_photo = geometry.to_photo((np.stack([*np.indices(grid[::-1])[::-1]], axis=-1) + 0.5) * cell)
     is_seen = ((in_photo >= 0) & (in_photo < geometry.photo_size)).all(axis=2)
     size = np.exp(maps.pop("log_size").clip(0, 6)) * math.sqrt(cell.prod()) / CELL
     level = cv2.resize(

@@ -35,7 +35,9 @@ def segment(grey: Grey) -> Segmentation:
     median = cv2.medianBlur(reduced, max(_SMALLEST_WINDOW, MEDIAN_WINDOW // reduction | 1))
     _, bright = cv2.threshold(median, 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
     count, regions = cv2.connectedComponents(bright)
-    largest = 1 + np.bincount(regions.ravel())[1:].argmax() if count > 1 else 0
+    largest = (
+        1 + np.bincount(np.asarray(regions, np.int32).ravel())[1:].argmax() if count > 1 else 0
+    )
     mask = (regions == int(largest)).view(np.uint8) * np.uint8(255)
     x, y, across, down = cv2.boundingRect(mask)
     left, right = _enlarged(x, x + across, mask.shape[1], width)

@@ -54,10 +54,10 @@ def _outline(page: Pixels, box: RelativeBox) -> np.ndarray:
         return as_given
 
     # Where the ink runs on into the text or the page's edge, the box is the better guide.
-    sides = (np.s_[:top], np.s_[bottom:], np.s_[:, :left], np.s_[:, right:])
+    sides = (ink[:top], ink[bottom:], ink[:, :left], ink[:, right:])
     rims = (ink[0], ink[-1], ink[:, 0], ink[:, -1])
     for beyond in [side for side, rim in zip(sides, rims, strict=True) if rim.any()]:
-        ink[beyond] = 0
+        beyond.fill(0)
     pixels = cv2.convexHull(cv2.findNonZero(ink)).reshape(-1, 1, 2)
     hull = cv2.convexHull((pixels + UNIT_SQUARE).reshape(-1, 2).astype(np.int32)).reshape(-1, 2)
     outline = (origin + hull / scale) / page_size
@@ -78,7 +78,7 @@ def _block_ink(region: np.ndarray, inside: tuple[slice, slice]) -> np.ndarray:
     ours[0] = False  # the paper
     if ours.any():
         ours[1:] |= _are_rules(patches[1:], patches[ours])
-    return ours.view(np.uint8)[labels]
+    return ours.view(np.uint8)[np.asarray(labels, np.int32)]
 
 
 def _are_rules(patches: np.ndarray, block: np.ndarray) -> np.ndarray:
