@@ -124,3 +124,27 @@ def test_an_export_can_hold_only_what_is_shown(user, inbox, tmp_path):
     export(user, "images", tmp_path / "all")
     assert files_in(tmp_path / "bob") == ["bob/IMG_1.jpg"]
     assert files_in(tmp_path / "all") == ["alice/IMG_1.jpg", "bob/IMG_1.jpg"]
+
+
+def test_senders_who_are_dropped_one_after_another_stay_apart(user, shots, tmp_path):
+    inbox = shutil.copytree(shots / "inbox", tmp_path / "inbox")
+    user.press("Ctrl+2")
+    for sender in ("alice", "bob", "alice", "bob"):
+        user.drop(inbox / sender)
+    states = user.captures.document.view.cases
+    assert {case: state.photos for case, state in states.items()} == {"": 2, "bob": 2}
+    user.press("Ctrl+R")
+    screen = user.captures.sub_screen
+    screen.cases.setCurrentRow(0)
+    assert "no case" in screen.hint.text()
+
+
+def test_two_zip_files_of_one_name_are_two_cases(user, shots, tmp_path):
+    user.press("Ctrl+2")
+    for sender in ("alice", "bob", "bob"):
+        archive = shutil.make_archive(tmp_path / sender / "Photos", "zip", shots / "inbox" / sender)
+        user.drop(tmp_path / archive)
+    user.leave()
+    user.arrive()
+    states = user.captures.document.view.cases
+    assert {case: state.photos for case, state in states.items()} == {"Photos": 2, "bob Photos": 2}

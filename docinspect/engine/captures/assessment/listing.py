@@ -13,7 +13,10 @@ from docinspect.engine.io.files import is_folder, relative_path, stamp_of
 from docinspect.engine.workers import Job
 
 type Roots = Mapping[Path, str]
-"""The folders that were added, as absolute paths. Each has the subfolder that it counts as."""
+"""The folders that were added, as absolute paths. Each has the subfolder that it counts as.
+
+A ZIP file is among them only if it counts as another name than its own.
+"""
 
 type PassedOver = Callable[[Path], object]
 """Called with each file of a kind that we do not read."""
@@ -34,6 +37,30 @@ def roots_among(paths: Iterable[Path]) -> dict[Path, str]:
         root: root.name if uses[root.name] == 1 else f"{root.parent.name} {root.name}"
         for root in roots
     }
+
+
+def own_cases(named: Sequence[Path], roots: Roots, known: Iterable[Capture]) -> dict[Path, str]:
+    """Name the new folders and ZIP files whose photos would fall into another sender's case.
+
+    That is a folder of loose photos that joins others, or a second `Photos.zip`. Paths are
+    absolute. A known photo whose file has gone does not count: `named` may be its new place.
+    """
+    originals = {capture.archive or capture.path: capture.case for capture in known}
+    cases = {case for path, case in originals.items() if os.path.lexists(path)}
+    names = {}
+    for path in filter(_may_be_a_senders, named):
+        is_known = any(each.is_relative_to(path) for each in originals)
+        if is_known or any(path.is_relative_to(root) for root in roots):
+            continue
+        if archives.is_archive(path):
+            name = path.stem
+            if name in cases:
+                name = names[path] = f"{path.parent.name} {name}"
+            cases.add(name)
+        elif cases:
+            is_taken = path.name in roots.values() or any(path.name == each.name for each in roots)
+            names[path] = f"{path.parent.name} {path.name}" if is_taken else path.name
+    return names
 
 
 def find_files(
@@ -83,17 +110,17 @@ class Lister:
 
     def _members(self, archive: Capture) -> list[Capture]:
         path = archive.path
+        folder = _joined(archive.subfolder, self.roots.get(path, path.stem))
         try:
             members = archives.unpack(path, self.unpacked_folder(path), self.job, self.passed_over)
         except FileError as error:
-            subfolder = _joined(archive.subfolder, path.stem)
-            return [replace(archive, subfolder=subfolder, error=error.cause)]
+            return [replace(archive, subfolder=folder, error=error.cause)]
         files = []
         for name, copy in members:
             inner = PurePosixPath(name).parent.parts
             if inner[:1] == (path.stem,):  # a zipped folder holds itself
                 inner = inner[1:]
-            subfolder = _joined(archive.subfolder, path.stem, *inner)
+            subfolder = _joined(folder, *inner)
             files.append(_stamped(Capture(copy, subfolder=subfolder, archive=path, member=name)))
         return files
 
@@ -127,6 +154,13 @@ def list_captures(
         job.check()
         captures += pages_of(file)
     return captures
+
+
+def _may_be_a_senders(path: Path) -> bool:
+    """A folder that holds subfolders or ZIP files is an inbox, and has its cases within it."""
+    if not is_folder(path):
+        return archives.is_archive(path)
+    return not any(is_folder(each) or archives.is_archive(each) for each in path.glob("[!.]*"))
 
 
 def _stamped(file: Capture) -> Capture:

@@ -11,7 +11,13 @@ from typing import Any, NamedTuple
 
 from docinspect.engine.captures.assessment.assess import Framing
 from docinspect.engine.captures.assessment.capture import Capture, score_capture
-from docinspect.engine.captures.assessment.listing import Lister, PassedOver, absolute, roots_among
+from docinspect.engine.captures.assessment.listing import (
+    Lister,
+    PassedOver,
+    absolute,
+    own_cases,
+    roots_among,
+)
 from docinspect.engine.captures.assessment.results import CaptureResult, judge_all
 from docinspect.engine.captures.batch import pictures, stacking
 from docinspect.engine.captures.batch.intake import Fields, Heirs, Intake, gone, has_work
@@ -125,16 +131,19 @@ class Batch(SingleWriterFile):
         restore: bool = True,
         passed_over: PassedOver = lambda path: None,
         inbox: Path | None = None,
+        apart: bool = False,
     ) -> list[int]:
         """Take in files, folders and ZIP files, and return their captures' keys, in order.
 
         A photo that is in the batch keeps its row, under any name. One that the clerk removed
         comes back only with `restore`. `inbox` is the folder whose subfolders are the cases, where
-        its files are named one by one.
+        its files are named one by one. With `apart`, a new folder or ZIP file is taken for a new
+        sender's, as `own_cases` says.
         """
         self.check_writable()
         named = [absolute(path) for path in paths]
-        self._add_roots(roots_among([inbox] if inbox else named))
+        own = own_cases(named, self._roots, self.present().values()) if apart else {}
+        self._add_roots(roots_among([inbox] if inbox else named) | own)
         keys = self._take_in(named, job or Job(), _lies_in(named), passed_over=passed_over)
         if restore:
             with self._changing:

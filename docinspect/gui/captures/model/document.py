@@ -154,7 +154,7 @@ class BatchDocument(Document[Batch, Request, BatchViewState]):
 
         def work(batch: Batch, job: Job) -> tuple[list[int], Changes]:
             before = batch.present()
-            keys = batch.add(paths, job, passed_over=passed_over.append)
+            keys = batch.add(paths, job, passed_over=passed_over.append, apart=True)
             return keys, {key: {"removed": True} for key in keys if key not in before}
 
         def added(outcome: tuple[list[int], Changes]) -> None:

@@ -63,8 +63,8 @@ class RetakesScreen(SubScreen):
             icon="content-save-outline",
             tip=tr("Write one HTML file for each case, to attach to your message"),
         )
-        hint = Label(tr("Each note shows its own case's photos, and no others."), tone="quiet")
-        body = row(self.cases, column(self.text, self.pictures, hint, gap=4), gap=12)
+        self.hint = Label(tone="quiet")
+        body = row(self.cases, column(self.text, self.pictures, self.hint, gap=4), gap=12)
         tools = [self.language, *(tool(each, flat=False) for each in (self.copy, self.save))]
         self.lay_out(tr("Retake notes"), tools, body, grow=body)
         self.setFocusProxy(self.cases)
@@ -101,6 +101,11 @@ class RetakesScreen(SubScreen):
     def _write_note(self) -> None:
         view, case, code = self._document.view, self.case, self.language.key
         runner = self._document.runner
+        self.hint.setText(
+            tr("These photos have no case. If several people sent them, go back and press F2.")
+            if case == ""
+            else tr("Each note shows its own case's photos, and no others.")
+        )
         if (case, code) != self._subject:  # until the new text is there, the old must not be copied
             self._subject, self._pictured = (case, code), []
             self.copy.setEnabled(False)
