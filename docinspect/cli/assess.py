@@ -120,12 +120,11 @@ def assess(
         from docinspect.engine.captures.assessment.profile import load_profile
         from docinspect.engine.captures.export.plan import REPORT_SUFFIXES, Export
         from docinspect.engine.captures.preparation.render import Look
-        from docinspect.engine.io.files import is_folder
 
         paths = paths or []
         if not paths and not batch_file:
             raise typer.BadParameter(tr("Name some photos or folders."), param_hint="PATH...")
-        if watch and (len(paths) != 1 or not is_folder(paths[0])):
+        if watch and (len(paths) != 1 or not paths[0].is_dir()):
             raise typer.BadParameter(tr("Name one folder to watch."), param_hint="PATH...")
         if report:
             one_of(report.suffix, REPORT_SUFFIXES, "--report")
@@ -146,7 +145,7 @@ def assess(
         export.check()
         codes = _measure_codes(measures)
 
-        def show(result: "CaptureResult", path: Path) -> None:
+        def show(result: CaptureResult, path: Path) -> None:
             if as_json:
                 say_json(_fields(result, path) | (_group_fields(result) if group_repeats else {}))
             else:
@@ -182,7 +181,7 @@ def assess(
         raise typer.Exit(NOT_ACCEPTED)
 
 
-def say_result(result: "CaptureResult", name: str, codes: Collection[str] = ()) -> None:
+def say_result(result: CaptureResult, name: str, codes: Collection[str] = ()) -> None:
     """Print a photo's verdict on a line, then its advice and the measures `codes`."""
     from docinspect.engine.captures.export.reports import advice
 
@@ -215,12 +214,12 @@ def _measure_codes(typed: str) -> list[str]:
     return [one_of(code, MEASURES, "--measures") for code in typed.split(",") if code]
 
 
-def _name(result: "CaptureResult", path: Path) -> str:
+def _name(result: CaptureResult, path: Path) -> str:
     capture = result.capture
     return tr("{name}, page {n}", name=path, n=capture.page) if capture.pages > 1 else str(path)
 
 
-def _fields(result: "CaptureResult", path: Path) -> dict[str, object]:
+def _fields(result: CaptureResult, path: Path) -> dict[str, object]:
     capture, assessment = result.capture, result.assessment
     if assessment is None:
         page = {"page": capture.page} if capture.pages > 1 else {}
@@ -248,7 +247,7 @@ def _fields(result: "CaptureResult", path: Path) -> dict[str, object]:
     }
 
 
-def _group_fields(result: "CaptureResult") -> dict[str, object]:
+def _group_fields(result: CaptureResult) -> dict[str, object]:
     if result.assessment is None:
         return {}
     return {"group": result.stack.number if result.stack else None, "best": result.is_best}

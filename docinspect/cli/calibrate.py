@@ -70,7 +70,6 @@ def calibrate(
     from docinspect.engine.captures.focus.fusion import NORMALISATIONS, PLAIN_FUSIONS
     from docinspect.engine.captures.focus.measures import MEASURES
     from docinspect.engine.errors import DocinspectError, FileError, printable
-    from docinspect.engine.io.files import is_folder
     from docinspect.engine.io.folders import find_images
     from docinspect.engine.io.outputs import check_target
 
@@ -85,7 +84,7 @@ def calibrate(
     with working(tr("Measuring")) as job:
         captures = []
         truths: list[ground_truth.Truth | FileError] = []
-        if is_folder(source):
+        if source.is_dir():
             found = find_images([source], job, pdf=True)
             photos = [each for each in found if isinstance(each, Path)]
             truths += ground_truth.from_transcriptions(photos, language, job, framing)
@@ -123,7 +122,7 @@ def calibrate(
 
 
 def _say_table(
-    calibration: "Calibration", normalisations: Sequence[str], fusions: Sequence[str], photos: int
+    calibration: Calibration, normalisations: Sequence[str], fusions: Sequence[str], photos: int
 ) -> None:
     """Print Table II of Rusiñol, Chazalon and Ogier, for the user's photos."""
     from docinspect.engine.captures.calibration.subset_search import Pairing

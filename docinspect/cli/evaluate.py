@@ -140,7 +140,7 @@ def captures(
     finish(problems)
 
 
-def _say_lettrines(found: "Evaluation") -> None:
+def _say_lettrines(found: Evaluation) -> None:
     from docinspect.engine.lettrines.search.rankings import RANKINGS
 
     _say_recognition_rates(found)
@@ -150,7 +150,7 @@ def _say_lettrines(found: "Evaluation") -> None:
         say(tr("The shipped model learned from public initials. On those, its figures flatter it."))
 
 
-def _say_recognition_rates(found: "Evaluation") -> None:
+def _say_recognition_rates(found: Evaluation) -> None:
     from docinspect.engine.lettrines.evaluation.knn import NEIGHBOURS, TRAINING_IMAGES
     from docinspect.engine.lettrines.styles.suggestions import style_title
 
@@ -168,7 +168,7 @@ def _say_recognition_rates(found: "Evaluation") -> None:
         say_table(title, [tr("Style"), *(f"k = {k}" for k in NEIGHBOURS)], rates)
 
 
-def _say_precision_curves(found: "Evaluation") -> None:
+def _say_precision_curves(found: Evaluation) -> None:
     from docinspect.engine.lettrines.evaluation.metrics import RECALLS
 
     curves = [
@@ -184,7 +184,7 @@ def _say_precision_curves(found: "Evaluation") -> None:
         )
 
 
-def _say_retrieval(found: "Evaluation") -> None:
+def _say_retrieval(found: Evaluation) -> None:
     rows: list[list[object]] = [
         [
             name,

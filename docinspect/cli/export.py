@@ -47,7 +47,7 @@ def export(
     import numpy as np
 
     from docinspect.cli.filters import passing
-    from docinspect.engine.io.files import checked_suffix, is_folder
+    from docinspect.engine.io.files import checked_suffix
     from docinspect.engine.io.outputs import check_target
     from docinspect.engine.lettrines.collection.collection import Collection
     from docinspect.engine.lettrines.exchange.image_files import write_images
@@ -67,7 +67,7 @@ def export(
         rows = np.flatnonzero(passing(collection.catalogue, where))
         check_target(out, collection.catalogue.source_paths())
         remarks = []
-        if is_folder(out) or not out.suffix:
+        if out.is_dir() or not out.suffix:
             remarks = write_images(out, collection, rows, job)
         elif checked_suffix(out, ".csv", ".xlsx", ".pdf", ".html") in (".csv", ".xlsx"):
             write_catalogue(out, collection.catalogue, rows)
@@ -84,7 +84,7 @@ def export(
         complain(remark)
 
 
-def _caption_fields(catalogue: "Catalogue", typed: str | None) -> Sequence[str]:
+def _caption_fields(catalogue: Catalogue, typed: str | None) -> Sequence[str]:
     from docinspect.engine.lettrines.collection.catalogue import BLOCK_NAME, OFFERED_COLUMNS
     from docinspect.engine.lettrines.exchange.captions import DEFAULT_FIELDS
     from docinspect.engine.lettrines.search.labels import FILE, SIZE

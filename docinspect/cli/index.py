@@ -107,7 +107,7 @@ def index(
     finish(report.problems)
 
 
-def say_report(report: "IndexReport", total: int) -> None:
+def say_report(report: IndexReport, total: int) -> None:
     unreadable = len(report.problems)
     counts = (
         (report.added, tr_count("{n} added", "{n} added", report.added)),

@@ -105,7 +105,7 @@ class Scoring:
             keys = list(batch.present())
             if self.paths:
                 keys = batch.add(
-                    self.paths, job, restore=False, passed_over=self.passed_over.append
+                    self.paths, job, restore=False, passed_over=self.passed_over.append, apart=True
                 )
             scored = []
             for some in batch.scoring(keys, self.codes, job, group=self.group):

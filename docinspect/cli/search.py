@@ -74,7 +74,7 @@ def search(
         among = passing(catalogue, where)
         unwanted = [_example(catalogue, name, whole_images) for name in unlike or ()]
 
-        def answer(query: list[str]) -> "tuple[list[Example], Results] | FileError":
+        def answer(query: list[str]) -> tuple[list[Example], Results] | FileError:
             try:
                 wanted = [_example(catalogue, name, whole_images) for name in query]
             except FileError as error:
@@ -109,7 +109,7 @@ def _file(name: str) -> Path:
     return Path(name.rpartition("#")[0] if has_place else name)
 
 
-def _example(catalogue: "Catalogue", name: str, whole: bool) -> "Example":
+def _example(catalogue: Catalogue, name: str, whole: bool) -> Example:
     from docinspect.engine.io.images import read_picture
     from docinspect.engine.lettrines.exchange.name_lookup import Name
     from docinspect.engine.lettrines.search.examples import example_of_file, read_example
@@ -125,7 +125,7 @@ def _example(catalogue: "Catalogue", name: str, whole: bool) -> "Example":
     return read_example(path, page, quad=box, whole=True, levels=catalogue.settings.levels)
 
 
-def _answer_fields(examples: "list[Example]", results: "Results") -> dict[str, object]:
+def _answer_fields(examples: list[Example], results: Results) -> dict[str, object]:
     return {
         "results": [_hit_fields(hit, results.catalogue) for hit in results],
         "examples": [_example_fields(example) for example in examples],
@@ -134,7 +134,7 @@ def _answer_fields(examples: "list[Example]", results: "Results") -> dict[str, o
     }
 
 
-def _example_fields(example: "Example") -> dict[str, object]:
+def _example_fields(example: Example) -> dict[str, object]:
     size = example.page_size
     return {
         "box": example.box.in_pixels(*size) if example.quad else None,
@@ -145,7 +145,7 @@ def _example_fields(example: "Example") -> dict[str, object]:
     }
 
 
-def _hit_fields(hit: "Hit", catalogue: "Catalogue") -> dict[str, object]:
+def _hit_fields(hit: Hit, catalogue: Catalogue) -> dict[str, object]:
     fields = {
         "path": str(hit.path),
         "score": round(hit.score, 6),
@@ -161,7 +161,7 @@ def _hit_fields(hit: "Hit", catalogue: "Catalogue") -> dict[str, object]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def _say_answer(names: list[str], examples: "list[Example]", results: "Results") -> None:
+def _say_answer(names: list[str], examples: list[Example], results: Results) -> None:
     say(tr("{query}, by {ranking}", query=", ".join(names), ranking=tr(results.ranking.title)))
     for example in examples:
         _say_example(example)
@@ -187,7 +187,7 @@ def _say_answer(names: list[str], examples: "list[Example]", results: "Results")
         say_table(group.title, headings, rows, left=range(len(figures), len(headings)))
 
 
-def _say_example(example: "Example") -> None:
+def _say_example(example: Example) -> None:
     if example.remark:
         say(example.remark)
     for quad in example.choices:

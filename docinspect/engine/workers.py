@@ -67,9 +67,7 @@ class Job:
 
 
 def core_count() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def parallel_map[Item, Result](
@@ -129,7 +127,7 @@ def in_batches[Result](
             if len(batch) >= most or time.monotonic() >= due:
                 yield batch
                 batch, due = [], time.monotonic() + seconds
-    except (Cancelled, KeyboardInterrupt):
+    except Cancelled, KeyboardInterrupt:
         if batch:
             yield batch
         raise

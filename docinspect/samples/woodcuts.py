@@ -5,7 +5,6 @@ import math
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
-from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -13,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from docinspect.engine.io.images import Grey, Pixels
 
-Colour: TypeAlias = tuple[int, int, int]
+type Colour = tuple[int, int, int]
 
 SIDE = 400
 _INK, _PAPER = 0, 255

@@ -144,3 +144,16 @@ def test_a_calibrated_profile_follows_the_truth_better(run, photos, tmp_path):
         for more in ([], ["--profile", tmp_path / "ours.json"])
     )
     assert ours["fused"]["pooled_lcc"] > shipped["fused"]["pooled_lcc"]
+
+
+def test_senders_added_to_a_batch_one_after_another_get_notes_of_their_own(run, photos, tmp_path):
+    for sender, photo in (("dan", "blurred.jpg"), ("eve", "blank.jpg")):
+        (tmp_path / sender).mkdir()
+        (photos / photo).rename(tmp_path / sender / photo)
+        run("assess", tmp_path / sender, "--batch", tmp_path / "day.batch")
+    run("assess", "--batch", tmp_path / "day.batch", "--notes-to", tmp_path / "notes")
+    notes = [path.read_text("utf-8") for path in sorted(tmp_path.glob("notes/*.txt"))]
+    assert [("blurred" in note, "blank" in note) for note in notes] == [
+        (False, True),
+        (True, False),
+    ]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -11,7 +10,6 @@ import skimage.data
 from docinspect.engine.io.images import Grey, to_grey
 
 Size = tuple[int, int]
-_T = TypeVar("_T")
 
 # Those that come inside scikit-image's wheel, and are CC0 or in the public domain.
 _PHOTOGRAPHS = (
@@ -20,7 +18,7 @@ _PHOTOGRAPHS = (
 )
 
 
-def pick(rng: np.random.Generator, chances: dict[_T, float]) -> _T:
+def pick[Item](rng: np.random.Generator, chances: dict[Item, float]) -> Item:
     """One of the keys, with odds in proportion to the values."""
     odds = np.array(list(chances.values()), float)
     return list(chances)[rng.choice(len(odds), p=odds / odds.sum())]

@@ -11,15 +11,15 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
 
 from docinspect.engine.errors import FileError, as_file_error, in_use, printable
 from docinspect.engine.i18n import tr
 
-Stamp: TypeAlias = tuple[int, int]
+type Stamp = tuple[int, int]
 """A file's size, and when it was last changed or renamed: while they hold, so does its content."""
 
-Paths: TypeAlias = str | Path | Iterable[str | Path]
+type Paths = str | Path | Iterable[str | Path]
 
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
@@ -32,11 +32,6 @@ _RETRY_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds
 
 def as_paths(paths: Paths) -> list[Path]:
     return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
-
-
-def is_folder(path: Path) -> bool:
-    """Unlike `Path.is_dir`, it never raises."""
-    return os.path.isdir(path)  # noqa: PTH112
 
 
 def relative_path(path: Path, home: Path) -> str:
@@ -101,7 +96,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
 
 def move_into_place(draft: Path, path: Path) -> None:
     """Give a finished file its name, in one step that outlives a power cut."""
-    if is_folder(path):
+    if path.is_dir():
         raise IsADirectoryError(errno.EISDIR, path)
     try:
         retrying(lambda: draft.replace(path))

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from docinspect.engine.errors import FileError, system_error
 from docinspect.engine.io import images, locks, outputs
-from docinspect.engine.io.files import is_folder
 from docinspect.engine.workers import Job
 
 _SYSTEM_NAMES = frozenset(
@@ -30,7 +29,7 @@ def find_images(
     `passed_over` is called with each of a folder's other files.
     """
     for path in paths:
-        if not is_folder(path):
+        if not path.is_dir():
             if not locks.is_open_here(path):
                 yield path
             continue

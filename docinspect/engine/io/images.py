@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO, TypeAlias, cast
+from typing import Any, BinaryIO, cast
 
 import cv2
 import numpy as np
@@ -19,9 +19,9 @@ from docinspect.engine.io.decoders import eight_bits, headers, resolution, tiff
 from docinspect.engine.io.decoders.headers import MAX_PIXELS
 from docinspect.engine.io.files import stamp_of
 
-Grey: TypeAlias = np.ndarray
+type Grey = np.ndarray
 """Luminance: uint8, of shape (height, width)."""
-Pixels: TypeAlias = np.ndarray
+type Pixels = np.ndarray
 """Either `Grey`, or red, green and blue: uint8, of shape (height, width, 3)."""
 
 MAX_PAGES = 5_000

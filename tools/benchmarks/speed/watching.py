@@ -33,7 +33,11 @@ def watch(work: str, use: Callable[[], object]) -> None:
     took = seconds(use)
     heart.stop()
     beats.append(time.perf_counter())
-    say(work, took, f"longest stall: {duration(max(map(float.__sub__, beats[1:], beats)))}")
+    say(
+        work,
+        took,
+        f"longest stall: {duration(max(map(float.__sub__, beats[1:], beats, strict=False)))}",
+    )
 
 
 def cancel(tab: Tab) -> None:

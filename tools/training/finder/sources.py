@@ -33,7 +33,7 @@ class Page:
         left, top, right, bottom = zone.rectangle
         return self.grey[top:bottom, left:right]
 
-    def cuts(self) -> list["Cut"]:
+    def cuts(self) -> list[Cut]:
         return [Cut(self.book, self.cut(zone), zone.kind, zone.letter) for zone in self.zones]
 
 
@@ -58,7 +58,7 @@ class Material:
     fonts: Path
     """A folder that holds the typefaces, at any depth."""
 
-    def split(self, hold_out: bool) -> tuple["Material", "Material"]:
+    def split(self, hold_out: bool) -> tuple[Material, Material]:
         """Return what may be trained on, and what is held out: nothing, unless `hold_out`."""
         held_pages = [page for page in self.pages if hold_out and is_held_out(page.book)]
         held_cuts = [cut for cut in self.cuts if hold_out and is_held_out(cut.book)]

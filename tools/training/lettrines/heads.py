@@ -68,7 +68,7 @@ class _Space:
     axes: np.ndarray
 
     @classmethod
-    def of(cls, features: Features, allowed: np.ndarray, weights: dict[str, float]) -> "_Space":
+    def of(cls, features: Features, allowed: np.ndarray, weights: dict[str, float]) -> _Space:
         clean = features.clean[allowed]
         centre, deviation = clean.mean(axis=0), clean.std(axis=0)
         scale = np.zeros_like(centre)

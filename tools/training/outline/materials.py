@@ -215,5 +215,5 @@ class Materials:
     surfaces: list[np.ndarray]
 
     @classmethod
-    def make(cls, rng: Generator, sheets: int) -> "Materials":
+    def make(cls, rng: Generator, sheets: int) -> Materials:
         return cls([sheet(rng) for _ in range(sheets)], [surface(rng) for _ in range(sheets // 4)])

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from docinspect.engine.captures.assessment.capture import Capture
 from docinspect.engine.errors import FileError, as_file_error, printable
 from docinspect.engine.io import archives, folders, images
-from docinspect.engine.io.files import is_folder, relative_path, stamp_of
+from docinspect.engine.io.files import relative_path, stamp_of
 from docinspect.engine.workers import Job
 
 type Roots = Mapping[Path, str]
@@ -29,7 +29,7 @@ def absolute(path: Path) -> Path:
 
 def roots_among(paths: Iterable[Path]) -> dict[Path, str]:
     """One folder is an inbox. Several are an inbox's subfolders, as `inbox/*` names them."""
-    roots = list(dict.fromkeys(absolute(path) for path in paths if is_folder(path)))
+    roots = list(dict.fromkeys(absolute(path) for path in paths if path.is_dir()))
     if len(roots) == 1:
         return {roots[0]: ""}
     uses = Counter(root.name for root in roots)
@@ -158,9 +158,9 @@ def list_captures(
 
 def _may_be_a_senders(path: Path) -> bool:
     """A folder that holds subfolders or ZIP files is an inbox, and has its cases within it."""
-    if not is_folder(path):
+    if not path.is_dir():
         return archives.is_archive(path)
-    return not any(is_folder(each) or archives.is_archive(each) for each in path.glob("[!.]*"))
+    return not any(each.is_dir() or archives.is_archive(each) for each in path.glob("[!.]*"))
 
 
 def _stamped(file: Capture) -> Capture:

@@ -123,13 +123,13 @@ class Profile(BaseModel):
             name=self.name,
         )
 
-    def for_current_model(self) -> "Profile":
+    def for_current_model(self) -> Profile:
         """The profile to start a calibration from: any other model's accuracy map is dropped."""
         if self.score_model == MODEL_VERSION:
             return self
         return self.changed(accuracy_map=_UNCHANGED, score_model=MODEL_VERSION)
 
-    def changed(self, **fields: Any) -> "Profile":
+    def changed(self, **fields: Any) -> Profile:
         """A validated copy with some fields replaced."""
         return Profile(**(dict(self) | fields))
 
@@ -186,7 +186,7 @@ def load_profile(path: str | Path) -> Profile:
     remedy = tr("Choose a profile saved by docinspect, or calibrate again.")
     try:
         fields = json.loads(content)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise FileError(path, tr("the file is damaged, or is not a profile"), remedy) from None
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise FileError(path, tr("the file is not a profile"), remedy)

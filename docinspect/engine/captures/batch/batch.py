@@ -27,7 +27,6 @@ from docinspect.engine.captures.batch.sqlite import BatchFile
 from docinspect.engine.captures.export.plan import Export
 from docinspect.engine.captures.export.run import Exported, ExportRun
 from docinspect.engine.errors import FileError, damaged
-from docinspect.engine.io.files import is_folder
 from docinspect.engine.io.fingerprints import Fingerprint
 from docinspect.engine.io.identity import read_identified
 from docinspect.engine.io.locks import SingleWriterFile
@@ -171,9 +170,9 @@ class Batch(SingleWriterFile):
         self._take_in(
             sorted(there),
             job,
-            was_searched=lambda capture: not is_folder(capture.path),
+            was_searched=lambda capture: not capture.path.is_dir(),
             is_wanted=lambda file: (file.archive or file.path) in originals,
-            look_in=[folder for folder in sorted(searched) if is_folder(folder)],
+            look_in=[folder for folder in sorted(searched) if folder.is_dir()],
         )
 
     def unscored(self, codes: Collection[str] = (), keys: Iterable[int] | None = None) -> list[int]:
@@ -405,7 +404,7 @@ def _is_unchanged(asked: Capture, now: Capture) -> bool:
 def _lies_in(paths: Iterable[Path]) -> Callable[[Capture], bool]:
     """Make the test of whether a capture came from one of these files or folders."""
     named = {str(path) for path in paths}
-    folders = tuple(os.path.join(path, "") for path in named if is_folder(Path(path)))  # noqa: PTH118
+    folders = tuple(os.path.join(path, "") for path in named if Path(path).is_dir())  # noqa: PTH118
 
     def lies_in(capture: Capture) -> bool:
         original = str(capture.archive or capture.path)

@@ -8,7 +8,7 @@ from pathlib import Path
 from docinspect.engine.captures.assessment.listing import find_files
 from docinspect.engine.errors import FileError
 from docinspect.engine.io import archives, images
-from docinspect.engine.io.files import Stamp, is_folder, stamp_of
+from docinspect.engine.io.files import Stamp, stamp_of
 from docinspect.engine.workers import Job
 
 POLL_EVERY = 1.0
@@ -26,7 +26,7 @@ class Watcher:
     def arrivals(self, job: Job | None = None) -> list[Path]:
         """The files that are new or changed, and have stayed as they are since the last call."""
         job, seen = job or Job(), {}
-        for path in find_files([self.folder] if is_folder(self.folder) else [], job):
+        for path in find_files([self.folder] if self.folder.is_dir() else [], job):
             with suppress(OSError):  # renamed just now
                 if isinstance(path, Path):
                     seen[path] = stamp_of(path)

@@ -157,7 +157,9 @@ def calibrate(
         split_by_document=plain.split_by_document,
         base_lcc=base_lcc,
         from_decisions=from_decisions,
-        points=tuple(map(Point, before.tolist(), after.tolist(), truth[seen].tolist())),
+        points=tuple(
+            map(Point, before.tolist(), after.tolist(), truth[seen].tolist(), strict=False)
+        ),
         profile=fitted(seen),
         mistakes_before=_mistakes(examples, [base] * len(examples)),
         mistakes_after=_mistakes(examples, [held_out[fold] for fold in fold_of]),

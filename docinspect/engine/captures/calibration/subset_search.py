@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,7 @@ class Pairing(NamedTuple):
 
 PAIRINGS = tuple(Pairing(*keys) for keys in product(NORMALISATIONS, PLAIN_FUSIONS))
 
-_Fuse: TypeAlias = Callable[[np.ndarray], np.ndarray]
+type _Fuse = Callable[[np.ndarray], np.ndarray]
 """From the masks of some subsets of one size to their scores, of shape (photos, subsets)."""
 
 _REDUCTIONS: dict[str, tuple[np.ufunc, float]] = {

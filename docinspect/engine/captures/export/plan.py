@@ -45,7 +45,7 @@ class Export:
         """Whether a new photo means writing a whole file of many photos again."""
         return bool(self.report or self.notes or self.is_one_pdf or self.pdf_per_case)
 
-    def parts(self) -> list["Export"]:
+    def parts(self) -> list[Export]:
         """An export for each of the targets."""
         no_targets: dict[str, Any] = dict.fromkeys(TARGETS)
         nowhere = replace(self, **no_targets)

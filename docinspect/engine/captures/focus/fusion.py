@@ -23,7 +23,7 @@ class Statistics:
     median_deviation: float
 
     @classmethod
-    def of(cls, values: np.ndarray) -> "Statistics":
+    def of(cls, values: np.ndarray) -> Statistics:
         median = np.median(values)
         spread = np.median(np.abs(values - median))
         figures = values.min(), values.max(), values.mean(), values.std(), median, spread

@@ -21,12 +21,12 @@ class Moments:
     squares: float = 0
 
     @classmethod
-    def of(cls, values: np.ndarray) -> "Moments":
+    def of(cls, values: np.ndarray) -> Moments:
         if not values.size:
             return cls()
         return cls(values.size, cv2.sumElems(values)[0], cv2.norm(values, cv2.NORM_L2SQR))
 
-    def __add__(self, other: "Moments") -> "Moments":
+    def __add__(self, other: Moments) -> Moments:
         return Moments(
             self.count + other.count, self.total + other.total, self.squares + other.squares
         )

@@ -70,4 +70,4 @@ def _tiles(evidence: Evidence) -> tuple[Tile, ...]:
         evidence.weights.round(4).tolist(),
         boxes_around(corners, geometry.photo_size),
     )
-    return tuple(tile for tile in map(Tile, *columns) if tile.weight)
+    return tuple(tile for tile in map(Tile, *columns, strict=False) if tile.weight)

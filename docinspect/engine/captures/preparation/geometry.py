@@ -68,7 +68,7 @@ class PageGeometry:
         left, right, top, bottom = self.to_photo(inside + reaches)
         return np.stack([right - left, bottom - top], axis=1)
 
-    def turned(self, turn: int) -> "PageGeometry":
+    def turned(self, turn: int) -> PageGeometry:
         """The same page, had `turn` been found as the clockwise degrees that set it upright."""
         quarters = (turn - self.turn) // 90 % 4
         if not quarters:

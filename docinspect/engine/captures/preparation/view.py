@@ -35,13 +35,13 @@ class View:
             points = mesh.to_flat(points)
         return points
 
-    def levelled(self, angle: float) -> "View":
+    def levelled(self, angle: float) -> View:
         """A view with no mesh, turned about its middle until lines at this angle are level."""
         middle = np.divide(self.size, 2)
         turn = square_plane(middle, angle) @ square_plane(-middle, 0)
         return replace(self, perspective=self.perspective @ turn)
 
-    def corrected(self, mesh: Mesh) -> "View":
+    def corrected(self, mesh: Mesh) -> View:
         return replace(self, meshes=(*self.meshes, mesh))
 
 
@@ -57,7 +57,7 @@ class Sighting:
     """Whether each cell lies at the edge of the photo, or beyond it."""
     picture: Grey
 
-    def only(self, cells: np.ndarray) -> "Sighting":
+    def only(self, cells: np.ndarray) -> Sighting:
         """The same, with no paper and no text but in these cells."""
         lines = replace(self.lines, paper=self.lines.paper * cells, text=self.lines.text * cells)
         return replace(self, lines=lines)

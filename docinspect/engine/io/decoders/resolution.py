@@ -44,5 +44,5 @@ def _pair(stated: Any, inches: float) -> tuple[float, float] | None:
     try:
         across, down = (float(each) / inches for each in stated)
         return (across, down) if 1 / _MOST_STRETCH < across / down < _MOST_STRETCH else None
-    except (TypeError, ValueError, ZeroDivisionError):
+    except TypeError, ValueError, ZeroDivisionError:
         return None

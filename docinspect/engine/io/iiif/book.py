@@ -64,7 +64,7 @@ def fetched_book(folder: Path) -> FetchedBook | None:
     """The book that was downloaded into a folder, if one was."""
     try:
         return _read(folder / RECORD_NAME, stamp_of(folder / RECORD_NAME))
-    except (OSError, ValidationError):
+    except OSError, ValidationError:
         return None
 
 

@@ -110,7 +110,7 @@ class Connection:
                         _check_status(response)
                         return self._body(response, most_bytes)
                     request = response.next_request
-        except (httpx.InvalidURL, ValueError):
+        except httpx.InvalidURL, ValueError:
             raise FetchError(tr("the address is not an http or https address")) from None
         except httpx.ConnectError as error:
             cause = tr("the server cannot be reached ({reason})", reason=error)

@@ -235,7 +235,7 @@ class _Download:
             if error.is_wait_too_long:
                 raise
             return service
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return service
         return service.described_by(next(iter(nodes(information)), {}))
 

@@ -83,7 +83,7 @@ def parse_manifest(content: bytes) -> Manifest:
     """Raises DocinspectError for anything but the manifest of one book that has images."""
     try:
         root = json.loads(content)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         root = None
     if isinstance(root, dict) and type_of(root) == "Collection":
         raise DocinspectError(

@@ -45,7 +45,7 @@ class Bounds(NamedTuple):
     def area(self) -> float:
         return max(self.width, 0) * max(self.height, 0)
 
-    def within(self, other: "Bounds") -> "Bounds":
+    def within(self, other: Bounds) -> Bounds:
         """The part of this rectangle that lies in the other."""
         return Bounds(
             max(self.left, other.left),
@@ -54,12 +54,12 @@ class Bounds(NamedTuple):
             min(self.top, other.top),
         )
 
-    def widened(self, margin: float) -> "Bounds":
+    def widened(self, margin: float) -> Bounds:
         return Bounds(
             self.left - margin, self.bottom - margin, self.right + margin, self.top + margin
         )
 
-    def holds(self, other: "Bounds") -> bool:
+    def holds(self, other: Bounds) -> bool:
         return other.within(self.widened(_SLACK)) == other
 
 

@@ -9,14 +9,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 
 from docinspect.engine.errors import FileError, as_file_error, printable
 from docinspect.engine.i18n import tr
 from docinspect.engine.io.files import atomic_write, checked_suffix, decode_text
 
-Cell: TypeAlias = str | int | float | None
-OtherNames: TypeAlias = Mapping[str, Sequence[str]]
+type Cell = str | int | float | None
+type OtherNames = Mapping[str, Sequence[str]]
 """For a column, the other names that users give it, in lower case."""
 
 MAX_ROWS = 1_000_000
@@ -114,7 +113,7 @@ def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell
             text.detach()
 
 
-_Rows: TypeAlias = Iterator[tuple[int, list[str]]]
+type _Rows = Iterator[tuple[int, list[str]]]
 
 
 def _spellings(other_names: OtherNames) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """Find other impressions of a woodblock: shortlist by descriptor, then verify by alignment."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from docinspect.engine.lettrines.features.descriptors import describe
 from docinspect.engine.lettrines.features.preprocess import FRAME, reduce
 from docinspect.engine.workers import Job, parallel_map
 
-Thumbnails: TypeAlias = Callable[[Sequence[int]], list[Grey]]
+type Thumbnails = Callable[[Sequence[int]], list[Grey]]
 """Reads the thumbnails of these rows. Any thread may call it."""
 
 _SHARES = (1, 0.7, 0.5)  # of its block's side, that a query may show

@@ -10,7 +10,7 @@ import numpy as np
 
 from docinspect.engine.errors import FileError, as_file_error
 from docinspect.engine.io import images
-from docinspect.engine.io.files import is_folder, stamp_of
+from docinspect.engine.io.files import stamp_of
 from docinspect.engine.io.fingerprints import ORNAMENT_RETOUCH, is_same_picture
 from docinspect.engine.io.images import Grey, Pixels
 from docinspect.engine.io.locks import SingleWriterFile
@@ -168,7 +168,7 @@ class Collection(SingleWriterFile):
         if not self.writable:
             return
         self._store.recover()
-        has_moved = has_moved and all(is_folder(each.path) for each in folders)
+        has_moved = has_moved and all(each.path.is_dir() for each in folders)
         if has_moved or self._store.is_old():
             # On a full disk this can wait: any later transaction upgrades the file first.
             with suppress(FileError), self.changing() as change:

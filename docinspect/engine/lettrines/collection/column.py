@@ -52,12 +52,12 @@ class Column:
         rows = np.flatnonzero(self.codes)
         return dict(zip(rows.tolist(), self.at(rows), strict=True))
 
-    def mapped(self, change: Callable[[str], str]) -> "Column":
+    def mapped(self, change: Callable[[str], str]) -> Column:
         """The column with `change` applied to each text that is not empty."""
         changed = Column.of(text and change(text) for text in self.texts)
         return Column(changed.codes[self.codes], changed.texts)
 
-    def over(self, other: "Column") -> "Column":
+    def over(self, other: Column) -> Column:
         """This column, with its gaps filled from another."""
         if not other.codes.any():
             return self

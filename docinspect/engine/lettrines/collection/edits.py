@@ -66,7 +66,7 @@ class Edit:
             any(part.values()) if name in _BY_COLUMN else part for name, part in parts.items()
         )
 
-    def __or__(self, later: "Edit") -> "Edit":
+    def __or__(self, later: Edit) -> Edit:
         return together([self, later])
 
 

@@ -36,14 +36,14 @@ def recover(path: Path) -> None:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator["PageOverlay"]:
+def reading(path: Path) -> Iterator[PageOverlay]:
     """See the file as its last finished commit left it, without writing to the disk."""
     with opened_locked(path, write=False) as file:
         yield _last_committed(path, file)
 
 
 @contextmanager
-def writing(path: Path) -> Iterator["PageOverlay"]:
+def writing(path: Path) -> Iterator[PageOverlay]:
     """Commit what is written, unless the block raises."""
     journal = journal_of(path)
     with opened_locked(path, write=True) as file:

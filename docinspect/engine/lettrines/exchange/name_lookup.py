@@ -36,7 +36,7 @@ class Name(NamedTuple):
     row: int | None = None
 
     @classmethod
-    def of(cls, typed: str) -> "Name":
+    def of(cls, typed: str) -> Name:
         parts = _NAME.fullmatch(_plain(typed).removeprefix("./"))
         assert parts  # every part of the pattern is optional
         page, row = (int(parts[each]) if parts[each] else None for each in ("page", "row"))

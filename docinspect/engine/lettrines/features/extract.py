@@ -25,7 +25,7 @@ class RelativeBox(NamedTuple):
     bottom: float = 1
 
     @classmethod
-    def around(cls, points: np.ndarray) -> "RelativeBox":
+    def around(cls, points: np.ndarray) -> RelativeBox:
         """The least box that holds these points, one x and y a row, as far as the page goes."""
         on_page = points.clip(0, 1)
         return cls(*on_page.min(axis=0).tolist(), *on_page.max(axis=0).tolist())
@@ -44,11 +44,14 @@ class RelativeBox(NamedTuple):
         x, y, width, height = self.in_pixels(page.shape[1], page.shape[0])
         return page[y : y + height, x : x + width]
 
-    def intersection(self, other: "RelativeBox") -> "RelativeBox":
+    def intersection(self, other: RelativeBox) -> RelativeBox:
         """What both boxes cover. Its area is 0 if they lie apart."""
-        return RelativeBox(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+        return RelativeBox(
+            *map(max, self[:2], other[:2], strict=False),
+            *map(min, self[2:], other[2:], strict=False),
+        )
 
-    def overlap(self, other: "RelativeBox") -> float:
+    def overlap(self, other: RelativeBox) -> float:
         """Intersection over union."""
         shared = self.intersection(other).area
         return shared / (self.area + other.area - shared) if shared else 0

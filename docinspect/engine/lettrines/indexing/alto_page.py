@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
-from typing import TypeAlias
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
@@ -15,7 +14,7 @@ from docinspect.engine.i18n import tr
 
 MAX_BYTES = 100_000_000
 
-Zone: TypeAlias = tuple[float, float, float, float]
+type Zone = tuple[float, float, float, float]
 """Left, top, right and bottom, in the layout's own unit."""
 
 _DROP_CAPITAL = re.compile(
@@ -58,7 +57,7 @@ def read_layout(path: Path) -> Layout | None:
         return _alto_layout(root) if _tag(root) == "alto" else _page_layout(root)
     except DefusedXmlException:
         raise FileError(path, tr("the XML declares entities, which we never expand")) from None
-    except (ParseError, StopIteration, LookupError, ValueError):
+    except ParseError, StopIteration, LookupError, ValueError:
         raise FileError(path, tr("the layout file is broken"), tr("Export it again.")) from None
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from docinspect.engine.errors import FileError, system_error
 from docinspect.engine.io import folders, locks
-from docinspect.engine.io.files import is_folder, stamp_of
+from docinspect.engine.io.files import stamp_of
 from docinspect.engine.io.identity import FoundFile, KnownFile, has_left, match_files
 from docinspect.engine.io.page_ref import PageRef
 from docinspect.engine.lettrines.collection.catalogue import Catalogue
@@ -102,7 +102,7 @@ def _look(paths: Sequence[Path], scan: FileScan, job: Job) -> dict[str, FoundFil
     files: list[Path | os.DirEntry[str]] = []
     layouts: list[Path] = []
     for path in paths:
-        if not is_folder(path):
+        if not path.is_dir():
             if not locks.is_open_here(path):
                 files.append(path)
                 layouts += layouts_beside(path)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from docinspect.engine.errors import FileError
-from docinspect.engine.io.files import Paths, as_paths, is_folder
+from docinspect.engine.io.files import Paths, as_paths
 from docinspect.engine.io.identity import FoundFile, KnownFile
 from docinspect.engine.lettrines.collection.catalogue import Catalogue
 from docinspect.engine.lettrines.collection.collection import Collection
@@ -117,7 +117,7 @@ def _run(
 ) -> IndexReport:
     collection.check_writable()
     named = list(dict.fromkeys(path.resolve() for path in paths))
-    roots = [Folder(path, True) for path in named if is_folder(path)]
+    roots = [Folder(path, True) for path in named if path.is_dir()]
     with collection.indexing.held(job):
         collection.update_models(job)
         catalogue = collection.catalogue

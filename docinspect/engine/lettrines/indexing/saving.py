@@ -45,7 +45,7 @@ class Saver:
                 self._add(draft, reading)
             draft.write()
 
-    def _add(self, draft: "_Draft", reading: PageReading) -> None:
+    def _add(self, draft: _Draft, reading: PageReading) -> None:
         task, recognised, catalogue = reading.task, reading.recognised, draft.catalogue
         owned = task.known
         if recognised:
@@ -82,7 +82,7 @@ class Saver:
         has_cuts = new_cuts or catalogue.sources.is_cut[list(row_of)].any()
         self.counts["empty_pages"] += reading.was_searched and not has_cuts
 
-    def _add_page(self, draft: "_Draft", reading: PageReading, row: int | None) -> None:
+    def _add_page(self, draft: _Draft, reading: PageReading, row: int | None) -> None:
         earlier = reading.recognised.earlier.page_row if reading.recognised else None
         search: dict[str, Any] = {"searched_by": 0, "with_ornaments": False}
         if reading.was_searched:
@@ -96,7 +96,7 @@ class Saver:
         elif reading.was_searched and row is not None:
             draft.change.set_pages([row], **search)
 
-    def _fill(self, draft: "_Draft", reading: PageReading, row: int) -> None:
+    def _fill(self, draft: _Draft, reading: PageReading, row: int) -> None:
         """Give a new lettrine its book and folio, and one that is now on another page its folio."""
         task, records = reading.task, draft.catalogue.sources.records
         is_added = row >= len(records)

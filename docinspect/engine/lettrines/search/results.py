@@ -23,9 +23,9 @@ class Ranking:
     title: str
     question: str
     score: Callable[[Scope, Lettrine], Scores]
-    words: Callable[["Results", int], str]
+    words: Callable[[Results, int], str]
     """Puts a row's score in a few words, since scores of different rankings cannot be compared."""
-    headline: Callable[["Results"], str] = lambda results: ""
+    headline: Callable[[Results], str] = lambda results: ""
     """What must be read before the hits, if anything."""
     combine: Callable[[Sequence[Scores], Sequence[Scores]], Scores] = mean_of
     """Makes one score of the wanted and the unwanted examples' scores."""
@@ -79,7 +79,7 @@ class Results:
             values[list(self.same_block_rows)] += 1
         self.rows = _best(values, self.among, self.top)
 
-    def with_catalogue(self, catalogue: Catalogue) -> "Results":
+    def with_catalogue(self, catalogue: Catalogue) -> Results:
         """The same scores, under the pairs that have been recorded since."""
         return Results(self.ranking, self.scores, catalogue, self.among, self.top, self.asked)
 

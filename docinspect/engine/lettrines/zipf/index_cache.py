@@ -40,7 +40,7 @@ class IndexCache:
         """Map a file into memory, so that only the parts that are used are ever read."""
         try:
             record = np.asarray(np.load(self._folder / f"{name}.npy", mmap_mode="r"))
-        except (OSError, ValueError, EOFError):
+        except OSError, ValueError, EOFError:
             return None
         return {field: record[field][0] for field in record.dtype.names or ()}
 

@@ -72,7 +72,7 @@ class Segment:
         """
         levels, image_count = self.lengths.shape
         starts, stops = self.starts[ids * levels], self.starts[(ids + 1) * levels - level]
-        runs = [slice(0), *map(slice, starts.tolist(), stops.tolist())]
+        runs = [slice(0), *map(slice, starts.tolist(), stops.tolist(), strict=False)]
         differences = np.concatenate([self.weights[run] for run in runs])
         differences -= weights.repeat(stops - starts)
         terms = np.add(np.abs(differences, out=differences), _ONE_SHARED, dtype=np.float64)
@@ -90,7 +90,7 @@ class PatternIndex:
     def build(
         cls, images: Iterable[Patterns], idf: np.ndarray, cuts: tuple[float, ...] = INDEXED_CUTS
     ) -> Self:
-        parts = batched(images, SEGMENT_IMAGES)
+        parts = batched(images, SEGMENT_IMAGES, strict=False)
         return cls(idf, cuts, [Segment.build(part, idf, cuts) for part in parts])
 
     @property

@@ -139,5 +139,5 @@ class Request:
 
         return admits
 
-    def unfiltered(self) -> "Request":
+    def unfiltered(self) -> Request:
         return Request(sort=self.sort, descending=self.descending, unfolded=self.unfolded)

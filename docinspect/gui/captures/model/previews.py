@@ -55,7 +55,7 @@ class Preview:
     look: Look | None = None
 
     @classmethod
-    def of(cls, capture: Capture, stage: Stage, look: Look = Look.CLEAN) -> "Preview":
+    def of(cls, capture: Capture, stage: Stage, look: Look = Look.CLEAN) -> Preview:
         if stage == Stage.PAGE and capture.geometry:
             return cls(capture.source, capture.stamp, stage, capture.geometry, look)
         return cls(capture.source, capture.stamp, Stage.PHOTO if stage == Stage.PAGE else stage)

@@ -14,10 +14,10 @@ class Selection:
     """Where a range that is selected with Shift begins."""
 
     @classmethod
-    def of(cls, key: int) -> "Selection":
+    def of(cls, key: int) -> Selection:
         return cls(frozenset([key]), key, key)
 
-    def toggled(self, key: int) -> "Selection":
+    def toggled(self, key: int) -> Selection:
         """With this capture added or taken out. The last one cannot be taken out."""
         if key not in self.keys:
             return Selection(self.keys | {key}, key, key)
@@ -27,13 +27,13 @@ class Selection:
         current = self.current if self.current in others else min(others)
         return Selection(others, current, current)
 
-    def extended(self, key: int, view: BatchViewState) -> "Selection":
+    def extended(self, key: int, view: BatchViewState) -> Selection:
         """All that is shown from the anchor to this capture."""
         anchor = self.anchor or key
         first, last = sorted((view.places[anchor], view.places[key]))
         return Selection(frozenset(view.keys[first : last + 1]), key, anchor)
 
-    def carried_over(self, before: BatchViewState | None, view: BatchViewState) -> "Selection":
+    def carried_over(self, before: BatchViewState | None, view: BatchViewState) -> Selection:
         """What is still shown of it; if nothing is, the capture that took its place."""
         if kept := frozenset(view.places.keys() & self.keys):
             current = (

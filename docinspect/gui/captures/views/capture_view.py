@@ -34,7 +34,7 @@ _CLEARANCE = 100  # pixels kept in sight above and below the current capture
 class _Cells(HeadedModel):
     """Gives Qt the size of a view's grid, and the texts for screen readers and tooltips."""
 
-    def __init__(self, view: "CaptureView") -> None:
+    def __init__(self, view: CaptureView) -> None:
         super().__init__(view)
         self._view = view
         self._rows = 0
@@ -69,7 +69,7 @@ class _Cells(HeadedModel):
 
 
 class _Painter(QStyledItemDelegate):
-    def __init__(self, view: "CaptureView") -> None:
+    def __init__(self, view: CaptureView) -> None:
         super().__init__(view)
         self._view = view
 

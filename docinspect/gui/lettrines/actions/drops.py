@@ -6,7 +6,6 @@ from pathlib import Path
 
 from docinspect.engine.i18n import tr
 from docinspect.engine.io import images
-from docinspect.engine.io.files import is_folder
 from docinspect.engine.lettrines.collection.catalogue import Catalogue
 from docinspect.engine.lettrines.search.examples import example_of_file
 from docinspect.engine.workers import Job
@@ -107,7 +106,7 @@ class Drops:
 
 
 def _is_book(path: Path) -> bool:
-    return path.suffix.lower() == ".pdf" or is_folder(path)
+    return path.suffix.lower() == ".pdf" or path.is_dir()
 
 
 def _as_query(paths: Sequence[Path], catalogue: Catalogue, job: Job) -> Query | None:

@@ -42,7 +42,7 @@ class _Shown:
     """The whole image, for a query that was found in one."""
 
 
-def _curves_panel_class() -> type["CurvesPanel"]:
+def _curves_panel_class() -> type[CurvesPanel]:
     from docinspect.gui.lettrines.inspector.curves_panel import CurvesPanel
 
     return CurvesPanel
@@ -273,7 +273,7 @@ class Inspector(QSplitter):
                 show,
             )
 
-    def _add_curves_panel(self, panel_class: type["CurvesPanel"]) -> None:
+    def _add_curves_panel(self, panel_class: type[CurvesPanel]) -> None:
         self.curves = panel_class()
         self.curves.set_large(self._is_large)
         self.curves.cut_moved.connect(self._document.try_cut)

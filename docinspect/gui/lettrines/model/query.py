@@ -55,7 +55,7 @@ class Query:
     like: tuple[QueryImage, ...] = ()
     unlike: tuple[QueryImage, ...] = ()
 
-    def without(self, dropped: Sequence[QueryImage]) -> "Query":
+    def without(self, dropped: Sequence[QueryImage]) -> Query:
         places = [each.place for each in dropped]
         like, unlike = (
             tuple(each for each in side if each.place not in places)
@@ -63,7 +63,7 @@ class Query:
         )
         return Query(like, unlike)
 
-    def refined(self, examples: Sequence[QueryImage], *, like: bool) -> "Query":
+    def refined(self, examples: Sequence[QueryImage], *, like: bool) -> Query:
         rest = self.without(examples)
         return (
             Query((*rest.like, *examples), rest.unlike)

@@ -35,7 +35,7 @@ class Selection:
     def __contains__(self, row: int) -> bool:
         return 0 <= row < len(self._marks) and bool(self._marks[row])
 
-    def following(self, before: Arrangement, after: Arrangement) -> "Selection":
+    def following(self, before: Arrangement, after: Arrangement) -> Selection:
         """Follow an edit: keep what is still shown, or else select what has taken its place."""
         place = before.place_of(self.current)
         if place is None or np.array_equal(before.rows, after.rows):

@@ -17,7 +17,7 @@ _MARGIN = 14
 
 
 class _Pages(QAbstractListModel):
-    def __init__(self, strip: "PageStrip", thumbnails: Thumbnails) -> None:
+    def __init__(self, strip: PageStrip, thumbnails: Thumbnails) -> None:
         super().__init__(strip)
         self._strip, self._thumbnails = strip, thumbnails
         self._blank = QPixmap(_THUMBNAIL)
