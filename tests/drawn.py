@@ -24,7 +24,7 @@ def row_of(collection, ending):
     (row,) = [
         row
         for row, path in enumerate(collection.catalogue.sources.full_paths)
-        if path.endswith(ending)
+        if path.replace("\\", "/").endswith(ending)
     ]
     return row
 

@@ -1,5 +1,6 @@
 """The clerk's work belongs to a picture, whatever happens to its file."""
 
+import os
 import shutil
 import zipfile
 
@@ -122,7 +123,9 @@ def test_a_renamed_photo_is_found_without_being_named_again(decided, inbox, name
     (inbox / name).parent.mkdir(exist_ok=True)
     (inbox / "a.jpg").rename(inbox / name)
     decided.recheck()
-    assert reasons(decided) == {name: "stained", "b.jpg": None}
+    # Where letter case makes no other name, the old spelling still leads to the photo.
+    found = {os.path.normcase(each): reason for each, reason in reasons(decided).items()}
+    assert found == {os.path.normcase(name): "stained", "b.jpg": None}
     assert decided.unscored() == []
 
 
