@@ -135,4 +135,5 @@ class TaskRunner(QObject):
 
     def _call(self, callback: Callable[[], None]) -> None:
         if not self._stopped:
+            self._gil.wake()
             callback()
