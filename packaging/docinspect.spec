@@ -1,5 +1,6 @@
 """PyInstaller's recipe for Linux, Windows and macOS. build.py runs it, in its work folder."""
 
+import os
 import re
 import sys
 from importlib import metadata
@@ -48,7 +49,8 @@ UNUSED_FILES = re.compile(
 CARRIED_LIBRARIES = [
     f"lib{name}.so*"
     for name in (
-        *("bz2", "crypto", "ffi", "lzma", "sqlite3", "ssl", "xkbcommon", "xkbcommon-x11"),
+        *("bz2", "crypto", "expat", "ffi", "lzma", "mpdec", "sqlite3", "ssl", "zstd"),  # Python's
+        *("xkbcommon", "xkbcommon-x11"),
         *(f"xcb-{part}" for part in ("cursor", "icccm", "image", "keysyms", "render-util")),
         *(f"xcb-{part}" for part in ("shape", "util", "xkb")),
     )
@@ -58,6 +60,9 @@ CARRIED_LIBRARIES = [
 def used(entries):
     return [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
 
+
+if sys.platform == "linux":  # where Python has its own copy of a library, take that one
+    os.environ["LD_LIBRARY_PATH"] = str(Path(sys.base_prefix, "lib"))
 
 analysis = Analysis(
     ["launch.py"],
