@@ -66,7 +66,7 @@ if sys.platform == "linux":  # where Python has its own copy of a library, take 
 
 analysis = Analysis(
     ["launch.py"],
-    hiddenimports=collect_submodules("docinspect", on_error="raise"),
+    hiddenimports=[*collect_submodules("docinspect", on_error="raise"), "pillow_heif"],
     datas=[*collect_data_files("docinspect"), *copy_metadata("docinspect")],
     excludes=UNUSED_MODULES,
 )
