@@ -4,19 +4,18 @@ import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib import resources
 from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 
 from docinspect.engine.errors import as_file_error
 from docinspect.engine.io.files import atomic_write
 from docinspect.engine.io.images import Grey, Pixels, encode
 from docinspect.engine.lettrines.features.extract import RelativeBox
 from docinspect.samples.initials import random_manner
-from docinspect.samples.woodcuts import Colour, Manner, cut_block
+from docinspect.samples.typesetting import font, stamp, typeset
+from docinspect.samples.woodcuts import BLACK_INK, Colour, Manner, cut_block
 
 DPI = 200
 BLOCK_MILLIMETRES = 30
@@ -30,7 +29,6 @@ _GAP = 14
 
 _LINES_BESIDE_BLOCK = 7
 _LINES_A_PAGE = 33
-_INK = (38, 31, 28)
 _TEXT = """et in ad cum non quod est ut sed per de qui herba radix folia aqua terra semen flores
 virtus natura tempore librum omnia dicitur habet contra autem quoque medicina stellae annus mensis
 lumen verbum gratia populo sapientia hominum principio caelum montibus nascitur colore"""
@@ -114,19 +112,28 @@ class _Edition:
 
 _EDITIONS = (
     _Edition(
-        *("Herbal", "Jean Lenoir", "Paris", "1518"),
+        title="Herbal",
+        printer="Jean Lenoir",
+        place="Paris",
+        year="1518",
         paper=(236, 224, 198),
         manner=Manner("crible", leaf=30, petals=4),
         pages=("A D", "", "E M", "P S"),
     ),
     _Edition(
-        *("Sermons", "Claude Morel", "Lyon", "1547"),
+        title="Sermons",
+        printer="Claude Morel",
+        place="Lyon",
+        year="1547",
         paper=(226, 222, 210),
         manner=Manner("hatched", lobes=3, leaf=34),
         pages=("B C", "L N", "", "R"),
     ),
     _Edition(
-        *("Almanac", "", "", ""),
+        title="Almanac",
+        printer="",
+        place="",
+        year="",
         paper=(222, 202, 168),
         manner=Manner("black", stem=8, leaf=40, lobes=4, rules=1),
         pages=("herbal-A H", "herbal-M sermons-C", "", "V herbal-S"),
@@ -204,9 +211,9 @@ def _page(
     title: str, blocks: Sequence[_Block], paper: Colour, rng: np.random.Generator
 ) -> DrawnPage:
     """Set a running title and lines of text, in which each block opens a chapter."""
-    forme = np.full((_HEIGHT, _WIDTH), 255, np.uint8)
+    sheet = np.full((_HEIGHT, _WIDTH), 255, np.uint8)
     heading = _word(" ".join(title.upper()))
-    _stamp(forme, heading, (_WIDTH - heading.shape[1]) // 2, _MARGIN - _LINE)
+    stamp(sheet, heading, (_WIDTH - heading.shape[1]) // 2, _MARGIN - _LINE)
     chapter_lines = _LINES_A_PAGE // max(len(blocks), 1)
     spare_lines = min(chapter_lines - _LINES_BESIDE_BLOCK - 2, 6)
     openings = {
@@ -218,7 +225,7 @@ def _page(
         top = _MARGIN + (line + 1) * _LINE
         if block := openings.get(line):
             height, width = block.design.shape
-            _stamp(forme, block.design, _MARGIN, top)
+            stamp(sheet, block.design, _MARGIN, top)
             right, bottom = _MARGIN + width, top + height
             box = RelativeBox(_MARGIN / _WIDTH, top / _HEIGHT, right / _WIDTH, bottom / _HEIGHT)
             millimetres = round(width / DPI * 25.4, 1)
@@ -227,8 +234,8 @@ def _page(
         if line + 1 not in openings:
             start = _MARGIN + (indent if line < indented_until else 0)
             for left, word in _justified(start, _WIDTH - _MARGIN, rng):
-                _stamp(forme, word, left, top)
-    return DrawnPage(_printed(forme, paper, rng), tuple(initials))
+                stamp(sheet, word, left, top)
+    return DrawnPage(_printed(sheet, paper, rng), tuple(initials))
 
 
 def _justified(start: int, end: int, rng: np.random.Generator) -> Iterator[tuple[int, Grey]]:
@@ -245,24 +252,15 @@ def _justified(start: int, end: int, rng: np.random.Generator) -> Iterator[tuple
         start += word.shape[1] + room // (len(words) - 1)
 
 
-def _printed(forme: Grey, paper: Colour, rng: np.random.Generator) -> Pixels:
+def _printed(sheet: Grey, paper: Colour, rng: np.random.Generator) -> Pixels:
     """Ink a page unevenly, and print it on grainy paper."""
-    size = forme.shape[::-1]
+    size = sheet.shape[::-1]
     pressure = cv2.resize(rng.integers(215, 250, (12, 8), np.uint8), size)
     grain = cv2.resize(rng.integers(0, 14, (_HEIGHT // 3, _WIDTH // 3), np.uint8), size)
-    inked = cv2.multiply(255 - cv2.GaussianBlur(forme, (3, 3), 0.5), pressure, scale=1 / 255)
-    palette = np.linspace(paper, _INK, 256).astype(np.uint8)
+    inked = cv2.multiply(255 - cv2.GaussianBlur(sheet, (3, 3), 0.5), pressure, scale=1 / 255)
+    palette = np.linspace(paper, BLACK_INK, 256).astype(np.uint8)
     return cv2.applyColorMap(cv2.add(inked, grain), palette[:, None])
 
 
-@cache
 def _word(text: str) -> Grey:
-    file = resources.files("docinspect") / "fonts" / "DejaVuSerif.ttf"
-    font = ImageFont.truetype(io.BytesIO(file.read_bytes()), _TYPE_SIZE)
-    image = Image.new("L", (round(font.getlength(text)) + 1, _LINE), 255)
-    ImageDraw.Draw(image).text((0, 0), text, 0, font)
-    return np.asarray(image)
-
-
-def _stamp(forme: Grey, picture: Grey, left: int, top: int) -> None:
-    forme[top : top + picture.shape[0], left : left + picture.shape[1]] = picture
+    return typeset(text, font("DejaVuSerif.ttf", _TYPE_SIZE), _LINE)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from docinspect.engine.io.images import Pixels
-from docinspect.samples.woodcuts import Colour, Manner, cut_block, print_block
+from docinspect.samples.woodcuts import BLACK_INK, Colour, Manner, cut_block, print_block
 
 SAMPLE_STYLES = ("hatched", "white", "crible", "black", "plain")
 
@@ -29,12 +29,14 @@ class _Book:
     manner: Manner
     letters: str
     paper: Colour
-    ink: Colour = (38, 31, 28)
+    ink: Colour = BLACK_INK
 
 
 _BOOKS = (
     _Book("Herbal", Manner("hatched", lobes=3, leaf=34), "ADEMPS", (236, 224, 198)),
-    _Book("Atlas", Manner("hatched", 10, 45, petals=8, rules=1), "BCLNRT", (226, 222, 210)),
+    _Book(
+        "Atlas", Manner("hatched", pitch=10, slope=45, petals=8, rules=1), "BCLNRT", (226, 222, 210)
+    ),
     _Book("Sonnets", Manner("white", lobes=3, leaf=32, rules=1), "ACEHQV", (244, 238, 224)),
     _Book(
         "Fables", Manner("white", stem=3, leaf=22, rules=0, solid=True), "DILMOS", (228, 206, 166)
@@ -42,10 +44,10 @@ _BOOKS = (
     _Book("Hours", Manner("crible", leaf=30, petals=4), "ABDOPS", (238, 226, 202)),
     _Book(
         "Missal",
-        Manner("crible", 10, 0, 7, 36, 3, rules=1),
+        Manner("crible", pitch=10, stem=7, leaf=36, lobes=3, rules=1),
         "CEGMRT",
         (242, 232, 214),
-        (160, 44, 32),
+        ink=(160, 44, 32),
     ),
     _Book("Geometry", Manner("black", stem=4, leaf=22, petals=6), "AELNQS", (240, 234, 220)),
     _Book(

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 
 from docinspect.engine.io.images import Grey, Pixels
 from docinspect.samples.camera import Patch, Shot, corners_in_view, lay, photograph
+from docinspect.samples.typesetting import font, stamp, typeset
 
 PAGE = (1400, 1980)
 FRAME = (1500, 2000)
@@ -91,16 +90,16 @@ def printed_page(seed: int = 0, *, lines: int | None = None, type_size: int = 30
     rng = np.random.default_rng(seed)
     page = np.full(PAGE[::-1], _PAPER, np.uint8)
     if lines is None:
-        _stamp(page, _set(str(rng.choice(_HEADLINES)), 72), _MARGIN, _MARGIN)
+        stamp(page, _word(str(rng.choice(_HEADLINES)), 72), _MARGIN, _MARGIN)
     words = (word for _ in range(10_000) for word in rng.choice(_SENTENCES).split())
-    word = _set(next(words), type_size)
+    word = _word(next(words), type_size)
     tops = range(_MARGIN + 150, PAGE[1] - _MARGIN - type_size, round(1.45 * type_size))
     for line, top in enumerate(tops[:lines]):
         left = _MARGIN
         while line % 8 != 7 and left + word.shape[1] < PAGE[0] - _MARGIN:
-            _stamp(page, word, left, top)
+            stamp(page, word, left, top)
             left += word.shape[1] + round(0.28 * type_size)
-            word = _set(next(words), type_size)
+            word = _word(next(words), type_size)
     return page
 
 
@@ -117,14 +116,5 @@ def wooden_desk(size: tuple[int, int], seed: int = 0) -> Pixels:
     return cv2.resize(wood, size)
 
 
-@lru_cache(maxsize=512)
-def _set(text: str, size: int) -> Grey:
-    """Words are set once and stamped many times, which is much faster than drawing each line."""
-    font = ImageFont.load_default(size)
-    image = Image.new("L", (round(font.getlength(text)) + 1, round(1.3 * size)), _PAPER)
-    ImageDraw.Draw(image).text((0, 0), text, _INK, font)
-    return np.asarray(image)
-
-
-def _stamp(page: Grey, word: Grey, left: int, top: int) -> None:
-    page[top : top + word.shape[0], left : left + word.shape[1]] = word
+def _word(text: str, size: int) -> Grey:
+    return typeset(text, font(None, size), round(1.3 * size), _INK, _PAPER)

@@ -1,23 +1,23 @@
 """Imitation woodcuts: cut a block in an alphabet's manner, then print it on old paper."""
 
-import io
 import math
 from dataclasses import dataclass
 from functools import cache
-from importlib import resources
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from docinspect.engine.io.images import Grey, Pixels
+from docinspect.samples.typesetting import font
 
 type Colour = tuple[int, int, int]
 
 SIDE = 400
+BLACK_INK = (38, 31, 28)
 _INK, _PAPER = 0, 255
-_PLAN = 4  # ornaments are laid out on a grid this many times coarser
-_SUBPIXEL = 4  # bits
+_LAYOUT_STEP = 4  # pixels between the places where an ornament may go
+_SUBPIXEL = 4  # bits of fraction in the points that OpenCV draws
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def print_block(
     block: Grey,
     rng: np.random.Generator,
     paper: Colour,
-    ink: Colour = (38, 31, 28),
+    ink: Colour = BLACK_INK,
     wear: float = 0.2,
     inking: float = 0,
 ) -> Pixels:
@@ -114,13 +114,15 @@ class _Foliage:
                 self._leaf(centre - radius * heading, 2 * radius * heading)
 
     def _largest_room(self) -> tuple[complex, float]:
-        free = (cv2.max(self.cover, self.letter)[::_PLAN, ::_PLAN] == 0).astype(np.uint8)
-        edge = self.edge // _PLAN
+        free = (cv2.max(self.cover, self.letter)[::_LAYOUT_STEP, ::_LAYOUT_STEP] == 0).astype(
+            np.uint8
+        )
+        edge = self.edge // _LAYOUT_STEP
         free[:edge] = free[-edge:] = free[:, :edge] = free[:, -edge:] = 0
         room: np.ndarray = cv2.distanceTransform(free, cv2.DIST_L2, 3)
         room *= 1 + 0.3 * self.rng.random(room.shape, np.float32)
         _, radius, _, (x, y) = cv2.minMaxLoc(room)
-        return _PLAN * complex(x, y), 0.85 * _PLAN * radius
+        return _LAYOUT_STEP * complex(x, y), 0.85 * _LAYOUT_STEP * radius
 
     def _scroll(self, centre: complex, radius: float, heading: complex) -> None:
         along = np.linspace(0, 1, 60)
@@ -186,10 +188,8 @@ def _ground(manner: Manner, taken: Grey, rng: np.random.Generator) -> Grey:
 @cache
 def _letter(letter: str) -> Grey:
     """The capital's shape, white on black, centred and as large as the frame allows."""
-    file = resources.files("docinspect") / "fonts" / "cinzel-capitals.ttf"
-    font = ImageFont.truetype(io.BytesIO(file.read_bytes()), SIDE)
     sheet = Image.new("L", (2 * SIDE, 2 * SIDE))
-    ImageDraw.Draw(sheet).text((SIDE, SIDE), letter, 255, font, "mm")
+    ImageDraw.Draw(sheet).text((SIDE, SIDE), letter, 255, font("cinzel-capitals.ttf", SIDE), "mm")
     glyph = sheet.crop(sheet.getbbox())
     glyph.thumbnail((int(0.78 * SIDE), int(0.74 * SIDE)))
     sheet = Image.new("L", (SIDE, SIDE))
