@@ -1,8 +1,11 @@
 """What is said above the cards, under them, or in their place when there are none."""
 
-from docinspect.engine.i18n import number, tr, tr_count
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from docinspect.engine.i18n import N_, number, tr, tr_count
 from docinspect.engine.lettrines.records.alphabets import Alphabet
-from docinspect.gui.lettrines.model.request import ALPHABETS, BLOCKS, BOOKS
+from docinspect.gui.lettrines.model.request import ALPHABETS, BLOCKS, BOOKS, LETTRINES
 from docinspect.gui.lettrines.model.view_state import CollectionViewState
 from docinspect.gui.lettrines.model.views import Candidates
 
@@ -21,56 +24,81 @@ def headline(view: CollectionViewState) -> str:
 
 
 def summary(view: CollectionViewState) -> str:
-    request, shown = view.request, view.arrangement
-    if request.view == BOOKS:
-        return tr_count("{n} book", "{n} books", len(view.contents.books))
-    if request.view == BLOCKS and request.blocks == "pairs":
-        return tr_count("{n} pair", "{n} pairs", len(shown.subjects))
-    if request.view == BLOCKS:
-        return tr_count("{n} block", "{n} blocks", len(shown.subjects))
-    if request.view == ALPHABETS:
-        count = sum(isinstance(each, Alphabet) for each in shown.subjects)
-        return tr_count("{n} alphabet", "{n} alphabets", count)
-    if view.results is None:
-        total = int(view.unfiltered.passing.sum())
-        whole = tr_count("{n} lettrine", "{n} lettrines", total)
-        if len(shown) == total:
-            return whole
-        return tr("{shown} of {whole}", shown=number(len(shown)), whole=whole)
-    if view.results.scores.terms:
+    return _words_of(view).summary(view)
+
+
+def why_empty(view: CollectionViewState) -> str:
+    if not view.unfiltered.passing.any() and not view.request.filter:
+        return tr("Drop a book here, as a PDF or a folder of pages, or a folder of initials.")
+    if view.contents.evidence:
+        return ""
+    if view.request.filter:
+        return tr("Nothing here passes the filters.")
+    words = _words_of(view)
+    if words.needs_comparing and not view.records_are_current:
+        return tr("Some lettrines have not been compared yet.")
+    return tr(words.when_empty)
+
+
+def _count_lettrines(view: CollectionViewState) -> str:
+    if view.results is not None and view.results.scores.terms:
         return tr(
             "RL: ratio of the numbers of patterns kept. RS: share kept by both. D:"
             " how their weights differ."
         )
-    total = int(view.filtered.passing.sum())
-    if len(shown) == total:
-        return tr_count("{n} lettrine", "{n} lettrines", total)
-    return tr("The nearest {shown} of {total}", shown=number(len(shown)), total=number(total))
+    among = view.unfiltered if view.results is None else view.filtered
+    shown, total = len(view.arrangement), int(among.passing.sum())
+    whole = tr_count("{n} lettrine", "{n} lettrines", total)
+    if shown == total:
+        return whole
+    if view.results is None:
+        return tr("{shown} of {whole}", shown=number(shown), whole=whole)
+    return tr("The nearest {shown} of {total}", shown=number(shown), total=number(total))
 
 
-def why_empty(view: CollectionViewState) -> str:
-    request = view.request
-    if not view.unfiltered.passing.any() and not request.filter:
-        return tr("Drop a book here, as a PDF or a folder of pages, or a folder of initials.")
-    if view.contents.evidence:
-        return ""
-    if request.filter:
-        return tr("Nothing here passes the filters.")
-    if request.view == BOOKS:
-        return tr(
+def _count_blocks(view: CollectionViewState) -> str:
+    return tr_count("{n} block", "{n} blocks", len(view.arrangement.subjects))
+
+
+def _count_alphabets(view: CollectionViewState) -> str:
+    count = sum(isinstance(each, Alphabet) for each in view.arrangement.subjects)
+    return tr_count("{n} alphabet", "{n} alphabets", count)
+
+
+@dataclass(frozen=True)
+class _Words:
+    summary: Callable[[CollectionViewState], str]
+    when_empty: str
+    needs_comparing: bool = False
+    """Whether the view is complete only once the lettrines have been compared."""
+
+
+# By view; for Blocks, by each of its lists.
+_WORDS = {
+    LETTRINES: _Words(_count_lettrines, N_("Nothing is left to check.")),
+    BOOKS: _Words(
+        lambda view: tr_count("{n} book", "{n} books", len(view.contents.books)),
+        N_(
             "No lettrine has a book yet. Type one in its labels, import a table,"
             " or choose Edit › Use subfolder names as › Book."
-        )
-    if request.view == BLOCKS and request.blocks == "pairs":
-        return tr("No pair is recorded yet. Select two lettrines, and compare them.")
-    if request.view in (BLOCKS, ALPHABETS) and not view.records_are_current:
-        return tr("Some lettrines have not been compared yet.")
-    if request.view == BLOCKS and request.blocks == "crossing":
-        return tr("No block was found in more than one book.")
-    if request.view == BLOCKS:
-        return tr("No block was found twice.")
-    if request.view == ALPHABETS:
-        return tr(
-            "No alphabet was found. To start one, select its lettrines and use the Study menu."
-        )
-    return tr("Nothing is left to check.")
+        ),
+    ),
+    "repeated": _Words(_count_blocks, N_("No block was found twice."), needs_comparing=True),
+    "crossing": _Words(
+        _count_blocks, N_("No block was found in more than one book."), needs_comparing=True
+    ),
+    "pairs": _Words(
+        lambda view: tr_count("{n} pair", "{n} pairs", len(view.arrangement.subjects)),
+        N_("No pair is recorded yet. Select two lettrines, and compare them."),
+    ),
+    ALPHABETS: _Words(
+        _count_alphabets,
+        N_("No alphabet was found. To start one, select its lettrines and use the Study menu."),
+        needs_comparing=True,
+    ),
+}
+
+
+def _words_of(view: CollectionViewState) -> _Words:
+    request = view.request
+    return _WORDS[request.blocks if request.view == BLOCKS else request.view]
