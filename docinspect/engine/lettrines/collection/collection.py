@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -73,12 +74,13 @@ class Collection(SingleWriterFile):
         job: Job | None = None,
     ) -> None:
         super().__init__(path)
-        self.idf_cache = IdfCache(self._patterns_at, self.path)
+        self._store = Store(self.path, STEPS)
+        # Not a method: that would make a cycle, and keep a closed collection in memory.
+        self.idf_cache = IdfCache(partial(_patterns_at, self._store), self.path)
         self.indexing = CancellableLock()
         """Held for a whole run, as two at once would each add the same new files."""
         self.comparing = CancellableLock()
         """Likewise for bringing the blocks and alphabets up to date."""
-        self._store = Store(self.path, STEPS)
         self._changing = threading.Lock()
         self._updating = CancellableLock()
         with self.opening(self._store.create if create else None, write=write):
@@ -113,7 +115,9 @@ class Collection(SingleWriterFile):
         return [grey_thumbnail(thumbnail) for thumbnail in self.thumbnails(rows)]
 
     def patterns(self, rows: Rows) -> Iterator[Patterns]:
-        return self._patterns_at(self.catalogue.sources.records["patterns"][np.asarray(rows, int)])
+        return _patterns_at(
+            self._store, self.catalogue.sources.records["patterns"][np.asarray(rows, int)]
+        )
 
     def lettrine(self, row: int) -> Lettrine:
         """A lettrine as it was indexed, which needs no source file."""
@@ -175,12 +179,6 @@ class Collection(SingleWriterFile):
                 if has_moved:
                     change.set_folders(folders)
 
-    def _patterns_at(self, spans: np.ndarray) -> Iterator[Patterns]:
-        for start in range(0, len(spans), _AT_ONCE):
-            with self._store.reading_pictures() as columns:
-                patterns = schema.read_patterns(columns, spans[start : start + _AT_ONCE])
-            yield from patterns
-
     def _update(self, model: Model, job: Job) -> None:
         """Results of two versions cannot be compared, so the new ones come in all together."""
         with self._store.reading() as columns:
@@ -205,3 +203,10 @@ class Collection(SingleWriterFile):
                 {**old.matrices, **matrices}, {**old.versions, model.name: model.version}
             )
             self.catalogue = replace(self.catalogue, vectors=vectors)
+
+
+def _patterns_at(store: Store, spans: np.ndarray) -> Iterator[Patterns]:
+    for start in range(0, len(spans), _AT_ONCE):
+        with store.reading_pictures() as columns:
+            patterns = schema.read_patterns(columns, spans[start : start + _AT_ONCE])
+        yield from patterns

@@ -1,6 +1,8 @@
 import errno
+import gc
 import os
 import shutil
+import weakref
 from pathlib import Path
 
 import h5py
@@ -23,6 +25,16 @@ def test_at_rest_it_is_one_file_that_plain_h5py_reads(store):
     with h5py.File(store) as file:
         assert bytes(file["paths"][:]).startswith(b"crible/A.jpg\0")
         assert bytes(file["labels/texts/0"][:]).split(b"\0")[file["labels/codes/0"][0]] == b"worn"
+
+
+def test_a_closed_collection_is_freed_without_the_cycle_collector(store, request):
+    if gc.isenabled():
+        gc.disable()
+        request.addfinalizer(gc.enable)
+    with Collection(store) as collection:
+        catalogue = weakref.ref(collection.catalogue)
+    del collection
+    assert catalogue() is None
 
 
 def test_saving_a_label_changes_the_file_in_place(collection):

@@ -23,7 +23,7 @@ def ask(store, monkeypatch):
 
             def counting(spans):
                 read.extend(spans)
-                return collection._patterns_at(spans)
+                return collection.idf_cache._read(spans)
 
             index = idf_cache.IdfCache(counting, path).index(collection.catalogue, cut, Job())
             return index.compare(next(collection.patterns([0])), cut).shared_ratio, len(read)
