@@ -46,9 +46,12 @@ def lcc(scores: ArrayLike, truth: ArrayLike) -> float | None:
 
 def srocc(scores: ArrayLike, truth: ArrayLike) -> float | None:
     """Spearman's rank correlation. Ties share their mean rank."""
-    from scipy.stats import rankdata
+    return lcc(_ranks(scores), _ranks(truth))
 
-    return lcc(rankdata(scores), rankdata(truth))
+
+def _ranks(values: ArrayLike) -> np.ndarray:
+    _, places, counts = np.unique(np.asarray(values), return_inverse=True, return_counts=True)
+    return (counts.cumsum() - (counts - 1) / 2)[places]
 
 
 def varies(values: ArrayLike) -> bool:
