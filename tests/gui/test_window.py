@@ -117,7 +117,32 @@ def menu_actions(menu):
             yield from menu_actions(action.menu()) if action.menu() else [action]
 
 
-def test_random_use_neither_crashes_nor_hangs(
+def typed_into(catalogue):
+    labels = {name: column.items() for name, column in catalogue.labels.items() if column.items()}
+    return catalogue.rows.tolist(), labels, catalogue.books, catalogue.pairs, catalogue.wear
+
+
+def decided_in(captures):
+    return {key: (each.is_present, each.decision, each.case) for key, each in captures.items()}
+
+
+def leave_and_check_the_disk(user):
+    """What the tabs last showed must be in their files."""
+    if focused := QApplication.focusWidget():
+        focused.clearFocus()  # so that a label that is being typed is saved
+    user.wait()
+    collection, lettrines_view = user.lettrines.document.file, user.lettrines.document.view
+    batch, captures_view = user.captures.document.file, user.captures.document.view
+    user.leave()
+    if lettrines_view:
+        with Collection(collection.path, write=False) as stored:
+            assert typed_into(stored.catalogue) == typed_into(lettrines_view.catalogue)
+    if captures_view:
+        with Batch(batch.path, write=False) as stored:
+            assert decided_in(stored.captures) == decided_in(captures_view.captures)
+
+
+def test_random_use_neither_crashes_nor_hangs_nor_loses_work(
     user, store, initials, photos, tmp_path, monkeypatch, pytestconfig
 ):
     """pytest-qt fails the test on any exception in the window, and `user` on a leaked thread."""
@@ -183,7 +208,7 @@ def test_random_use_neither_crashes_nor_hangs(
             line.cancel.click()
 
     def close_and_return():
-        user.leave()
+        chance.choice([type(user).leave, leave_and_check_the_disk])(user)
         user.arrive()
 
     weights = {
@@ -195,7 +220,7 @@ def test_random_use_neither_crashes_nor_hangs(
         use_the_mouse: 20,
         cancel: 4,
         user.wait: 11,
-        close_and_return: 1,
+        close_and_return: 2,
     }
     for act in chance.choices(
         list(weights), list(weights.values()), k=pytestconfig.getoption("actions")
@@ -209,7 +234,7 @@ def test_random_use_neither_crashes_nor_hangs(
                 dialog.done(chance.randint(0, 1))
         user.window.activateWindow()
 
-    user.leave()
+    leave_and_check_the_disk(user)
     for kind, suffix in ((Collection, "h5"), (Batch, "batch")):
         for path in [
             *tmp_path.rglob(f"*.{suffix}"),
