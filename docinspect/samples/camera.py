@@ -65,6 +65,11 @@ class Shot:
     shake_angle: float = 0
     shake_bend: float = 0
     """How far that path turns from end to end."""
+    shake_pauses: tuple[float, ...] = (1,)
+    """How long the hand lingers at even steps along it. Two long pauses make a double image."""
+    highlights: float = 1
+    """The power of the light that a blur averages. Under 1, as in a camera that compresses its
+    highlights, blur makes dark strokes bolder."""
     noise: float = 2
     """The deviation of the grain in grey levels, before denoising."""
     grain: float = 0.5
@@ -118,7 +123,8 @@ def lay(page: Pixels, desk: Pixels, corners: np.ndarray) -> Pixels:
 def photograph(scene: Pixels, shot: Shot, rng: np.random.Generator) -> Pixels:
     """Take a photo of a scene, in grey or in colour as the scene is."""
     light = _lit(cv2.LUT(to_grey(scene), _TO_LINEAR), shot, rng)
-    photo = _developed(_blurred(light, shot), shot, rng)
+    blurred = _blurred(cv2.pow(light, shot.highlights), shot)
+    photo = _developed(cv2.pow(blurred.clip(0), 1 / shot.highlights), shot, rng)
     if scene.ndim == 3:
         photo = _coloured(photo, scene)
     if shot.scale != 1:
@@ -168,7 +174,9 @@ def _path(shot: Shot) -> np.ndarray:
     points -= points.mean(axis=1, keepdims=True)
     reach = math.ceil(np.abs(points).max())
     rows, columns = np.maximum(0, 1 - np.abs(points[..., None] - np.arange(-reach, reach + 1)))
-    return (rows.T @ columns / steps).astype(np.float32)
+    pauses = shot.shake_pauses
+    times = np.interp(np.linspace(0, len(pauses) - 1, steps), range(len(pauses)), pauses)
+    return (rows.T * times @ columns / times.sum()).astype(np.float32)
 
 
 def _developed(light: np.ndarray, shot: Shot, rng: np.random.Generator) -> Grey:

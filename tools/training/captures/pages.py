@@ -189,7 +189,8 @@ def _set_line(
 def till_style(rng: np.random.Generator, size: float) -> Style:
     face = typefaces.TILL_FACES[rng.integers(len(typefaces.TILL_FACES))]
     words = pick(rng, {"prose": 1, "capitals": 1, "items": 1})
-    return Style(face, size, words, rng.uniform(1.1, 1.7), rng.uniform(0.65, 1.1), 0.25, 0.3)
+    leading = pick(rng, {rng.uniform(1.1, 1.7): 3, rng.uniform(0.85, 1.1): 2})
+    return Style(face, size, words, leading, rng.uniform(0.55, 1.1), 0.25, 0.3)
 
 
 def _article(rng: np.random.Generator, page: Page, style: Style) -> None:

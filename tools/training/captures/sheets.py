@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 from docinspect.engine.io.images import Pixels, to_grey
 from tools.training.captures import typefaces
+from tools.training.captures.damage import spoilt
 from tools.training.captures.pages import Page, hand_style, random_page, random_style, set_text
 from tools.training.pictures import clouds, drawing, log_uniform, pick, to_bytes
 
@@ -50,33 +51,9 @@ def damage(rng: Generator, sheet: Sheet) -> None:
     words = cv2.findNonZero(sheet.page.sizes)
     if words is None:
         return
-    size = sheet.type_size
     centre = rng.choice(words.reshape(-1, 2)).tolist()
-    sides = size * log_uniform(rng, 5, 24), size * log_uniform(rng, 1.8, 12)
-    area = np.zeros(sheet.damaged.shape, np.float32)
-    if rng.random() < 0.5:
-        cv2.ellipse(area, (centre, sides, rng.normal(0, 15)), 1, -1)
-    else:
-        cv2.fillConvexPoly(area, cv2.boxPoints((centre, sides, 0)).astype(np.int32), 1)
-    kind = pick(rng, {"blurred": 3, "faded": 3, "rubbed": 3, "dissolved": 3})
-    if kind == "dissolved":
-        ragged = cv2.blur(area, (int(3 * size),) * 2) * (1 + 0.45 * clouds(rng, sheet.size, size))
-        area = (ragged > 0.4).astype(np.float32)
-    area = cv2.blur(area, (int(size * log_uniform(rng, 0.1, 1.5)) + 1,) * 2)
-    paper = cv2.dilate(sheet.pixels, np.ones((int(size) | 1,) * 2, np.uint8))
-    if kind == "blurred":
-        spoilt = cv2.GaussianBlur(sheet.pixels, (0, 0), size * rng.uniform(0.17, 0.45))
-    elif kind == "faded":
-        spoilt = cv2.addWeighted(sheet.pixels, kept := rng.uniform(0.04, 0.2), paper, 1 - kept, 0)
-    elif kind == "dissolved":  # grease takes thermal print away, and leaves a pale stain
-        stain = 1 - rng.uniform(0.01, 0.1) * np.array([1, 1.1, rng.uniform(1, 2.5), 0])
-        spoilt = cv2.multiply(cv2.dilate(paper, None, iterations=3), tuple(stain.tolist()))
-    else:
-        specks = clouds(rng, sheet.size, size * rng.uniform(0.15, 0.6), pick(rng, {1: 2, 0.3: 1}))
-        kept = np.clip(1.5 * (specks - rng.uniform(0.2, 1)), rng.uniform(0, 0.1), 0.9)
-        spoilt = cv2.blendLinear(sheet.pixels, paper, kept, 1 - kept)
-    sheet.pixels = cv2.blendLinear(spoilt, sheet.pixels, area, 1 - area)
-    sheet.damaged = np.maximum(sheet.damaged, np.clip(4 * area - 2.5, 0, 1))
+    sheet.pixels, damaged = spoilt(rng, sheet.pixels, centre, sheet.type_size)
+    sheet.damaged = np.maximum(sheet.damaged, damaged)
 
 
 def show_through(rng: Generator, sheet: Sheet) -> None:
@@ -226,7 +203,7 @@ def colour_on_colour(rng: Generator, sheet: Sheet) -> None:
 MARKS: dict[Callable[[Generator, Sheet], None], float] = {
     _coloured_print: 0.3,
     colour_on_colour: 0.03,
-    show_through: 0.12,
+    show_through: 0.18,
     dead_dots: 0.04,
     squares: 0.05,
     watermark: 0.08,

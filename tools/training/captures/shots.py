@@ -44,9 +44,16 @@ def blurred(rng: np.random.Generator, shot: Shot, size: float, sharp: float = 0.
             (0.7 * defocus, 0.7 * shake): 0.1 * rest,
         },
     )
-    bend = pick(rng, {0: 1, rng.normal(0, 70): 1})
-    angle = rng.uniform(0, 180)
-    return replace(shot, defocus=defocus, shake=shake, shake_angle=angle, shake_bend=bend)
+    pauses = tuple(np.exp(rng.normal(0, 1.5, 7)).tolist())
+    return replace(
+        shot,
+        defocus=defocus,
+        shake=shake,
+        shake_angle=rng.uniform(0, 180),
+        shake_bend=pick(rng, {0: 1, rng.normal(0, 70): 1, rng.normal(0, 250): 0.6}),
+        shake_pauses=pick(rng, {(1,): 1, pauses: 1.5, (12, 1, 1, 1, 1, 1, 12): 0.5}),
+        highlights=pick(rng, {1: 1, rng.uniform(0.3, 0.9): 2}),
+    )
 
 
 def random_shadow(rng: np.random.Generator) -> Patch:
@@ -59,6 +66,12 @@ def random_shadow(rng: np.random.Generator) -> Patch:
         softness=log_uniform(rng, 0.03, 0.5),
         squareness=rng.uniform(2, 6),
     )
+
+
+def random_sunbeam(rng: np.random.Generator) -> Patch:
+    """A shadow in negative: brighter paper with a hard edge, on which the ink stays dark."""
+    radii = log_uniform(rng, 0.08, 0.5), log_uniform(rng, 0.05, 0.25)
+    return replace(random_shadow(rng), radii=radii, strength=-log_uniform(rng, 0.5, 5))
 
 
 def random_glare(rng: np.random.Generator) -> Patch:

@@ -15,15 +15,15 @@ from tools.training.legibility.stock import Stock
 from tools.training.stems import speed_up_stem
 
 SEED = 0
-VIEWS = {views.random_view: 2_900, views.textless_view: 150}
+VIEWS = {views.random_view: 3_200, views.textless_view: 150}
 LESSONS = {
-    lessons.printed_lesson: 700,
-    lessons.scrap_lesson: 2_400,
+    lessons.printed_lesson: 1_000,
+    lessons.scrap_lesson: 5_400,
     lessons.handwritten_lesson: 150,
     lessons.foreign_lesson: 100,
     lessons.textless_lesson: 600,
 }
-FINDER_STEPS, JUDGE_STEPS = 3_500, 5_000
+FINDER_STEPS, JUDGE_STEPS = 8_000, 12_000
 
 
 def train_finder(stock: Stock, start: Path, path: Path) -> None:

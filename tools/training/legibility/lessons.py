@@ -31,7 +31,7 @@ from tools.training.pictures import log_uniform
 
 _CHARACTERS_A_TILE = 5
 _TILES_ON_TEXT, _TILES_ANYWHERE = (8, 80), 5  # of each picture
-_SIZE_ERROR = 0.1  # added to the text finder's own, as a logarithm
+_SIZE_ERROR = 0.17  # added to the text finder's own, as a logarithm
 _ON_TEXT, _FAR_FROM_TEXT = 1.2, 3.5  # from a tile's centre to the nearest character, in type sizes
 _LABEL_REACH = 2.5  # in type sizes: the characters within about this make up a tile's accuracy
 _SOUND_ACCURACY = 0.98

@@ -39,15 +39,16 @@ _LAYOUTS = {
 }
 # What makes a photo hard to read, with its odds. Real photos seldom have more than one of these.
 _PRINT_TROUBLES = {
-    "blur": 30,
+    "blur": 45,
     "small type": 16,
     "worn print": 12,
     "pale print": 8,
     "marks": 8,
     "dark": 4,
     "noise": 3,
+    "shadow": 6,
 }
-_TROUBLES = _PRINT_TROUBLES | {"blur": 16, "creases": 30, "marks": 18, "shadow": 6, "glare": 2}
+_TROUBLES = _PRINT_TROUBLES | {"blur": 22, "creases": 24, "marks": 12, "shadow": 12, "glare": 2}
 _TROUBLE_COUNTS = {0: 20, 1: 62, 2: 18}
 _FINE_MARKS = {sheets.squares: 2, sheets.screen: 2, sheets.dead_dots: 1}
 _HARMFUL_MARKS = _FINE_MARKS | {

@@ -9,18 +9,21 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from docinspect.engine.captures.legibility.text_map import CELL, MAPS, network_input
-from docinspect.engine.io.images import to_grey
+from docinspect.engine.captures.legibility.text_map import CELL, MAPS, SURE_TEXT, network_input
+from docinspect.engine.io.images import Pixels, to_grey
+from tools.training.captures.damage import blemished, spoilt
 from tools.training.fitting import fit
 from tools.training.legibility.start import start_from
 from tools.training.legibility.views import View
 from tools.training.networks import ANY_BATCH, ANY_SIZE, Residual, export, layer
-from tools.training.pictures import log_uniform
+from tools.training.pictures import log_uniform, to_bytes
 
 _BATCH = 8
 _RATE = 2.5e-3
 _CROP = 36  # cells
 _USUAL_LOG_SIZE = 2.2
+_DAMAGED_SHARE = 0.6  # of the crops whose print is clear
+_CLEAR_INK = 0.75  # of the paper's brightness, or darker
 _GREY_SHARE = 0.15  # of the views: photos may come without colour
 
 
@@ -69,6 +72,7 @@ def _crop(rng: np.random.Generator, view: View) -> tuple[np.ndarray, np.ndarray]
     top, left = rng.integers(view.maps.shape[1] - _CROP + 1, size=2)
     maps = view.maps[:, top : top + _CROP, left : left + _CROP].astype(np.float32)
     photo = view.photo[top * CELL : (top + _CROP) * CELL, left * CELL : (left + _CROP) * CELL]
+    photo = _marred(rng, photo, dict(zip(MAPS, maps, strict=True)))
     tones = np.linspace(0, 1, 256) ** log_uniform(rng, 0.7, 1.6) * 255 * rng.uniform(0.8, 1.15)
     photo = cv2.LUT(photo, tones.clip(0, 255).round().astype(np.uint8))
     if rng.random() < _GREY_SHARE:
@@ -82,6 +86,30 @@ def _crop(rng: np.random.Generator, view: View) -> tuple[np.ndarray, np.ndarray]
         saturation = log_uniform(rng, 0.5, 1.6)
         photo = cv2.addWeighted(photo, saturation, grey, 1 - saturation, 0)
     return network_input(photo), maps
+
+
+def _marred(rng: np.random.Generator, photo: Pixels, maps: dict[str, np.ndarray]) -> Pixels:
+    """Add damage and harmless blemishes, new at each showing, and mark the damage in `maps`."""
+    is_clear = (maps["text"] > SURE_TEXT) & (maps["glare"] + maps["object"] + maps["damaged"] < 0.1)
+    if not is_clear.any():
+        return photo
+    row, column = rng.choice(np.argwhere(is_clear))
+    type_size = float(np.exp(maps["log_size"][row, column]).clip(4, 24))
+    for _ in range(rng.integers(3)):
+        photo = blemished(rng, photo, rng.uniform(0, len(photo), 2).tolist(), type_size)
+    centre = float(column + 0.5) * CELL, float(row + 0.5) * CELL
+    around = cv2.getRectSubPix(to_grey(photo), (3 * CELL, 3 * CELL), centre)
+    darkest, usual, lightest = np.quantile(around, (0.03, 0.5, 0.97))
+    is_plain_print = darkest < _CLEAR_INK * lightest and usual > (darkest + lightest) / 2
+    if is_plain_print and rng.random() < _DAMAGED_SHARE:
+        grain = photo - cv2.medianBlur(photo, 3).astype(np.float32)
+        photo, area = spoilt(rng, photo, centre, type_size)
+        # Without the camera's grain, the area would be too easy to find.
+        photo = to_bytes(photo + area[..., None] * np.roll(grain, 99, (0, 1)).clip(-1.5, 1.5))
+        among_words = np.minimum(1, 2.5 * cv2.GaussianBlur(maps["text"], (3, 3), 0.55))
+        by_cell = cv2.resize(area, among_words.shape, interpolation=cv2.INTER_AREA)
+        np.maximum(maps["damaged"], by_cell * among_words, out=maps["damaged"])
+    return photo
 
 
 def _losses(raw: torch.Tensor, truth: torch.Tensor) -> torch.Tensor:

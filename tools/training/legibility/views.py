@@ -127,10 +127,13 @@ def _random_shot(rng: Generator, size: float) -> Shot:
     spotlight = replace(shots.random_glare(rng), strength=-rng.uniform(0.2, 1), softness=1.5)
     glare = shots.random_glare(rng)
     sheen = replace(glare, strength=log_uniform(rng, 0.05, 0.6) * shot.exposure)
+    if rng.random() < 0.12:
+        sunbeam = shots.random_sunbeam(rng)
+        return replace(shot, shadow=sunbeam, exposure=shot.exposure / (1 - sunbeam.strength))
     return replace(
         shot,
         shadow=pick(rng, {None: 12, shadow: 3, fingerlike: 1.5, mild: 2, spotlight: 2}),
-        glare=pick(rng, {None: 20, glare: 4, sheen: 3}),
+        glare=pick(rng, {None: 20, glare: 5, sheen: 3}),
     )
 
 
