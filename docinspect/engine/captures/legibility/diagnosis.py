@@ -4,7 +4,9 @@ A severity is a measure divided by the limit at which its defect is evident, so 
 Lower limits name a defect on more of the photos that have it, and on more of those that do not.
 """
 
+import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -41,24 +43,43 @@ _MOSTLY_READ = 0.5  # where less is read, no one part stands out as unreadable
 _CREASES, _BENDING = 0.2, 3.4  # either alone is evident; the bending is in degrees
 
 
+class _Sign(NamedTuple):
+    """A defect as it shows on the prepared page."""
+
+    defect: str
+    severity: float
+    box: np.ndarray
+    """The top left and the bottom right (x, y)."""
+    is_throughout: bool = False
+
+
 def diagnose(grey: Grey, outline: Outline, evidence: Evidence) -> tuple[Finding, ...]:
     """The evident defects, worst first, and always the likeliest cause of poor reading."""
     causes = [*_in_tiles(evidence), _crumpled(evidence)]
     likeliest = max(causes, key=lambda each: each.severity)
-    others = [
-        *(each for each in causes if each is not likeliest),
-        *_handwriting(evidence),
+    signs = [
+        *causes,
+        _handwriting(evidence),
         *_in_light(evidence),
         *_covered(evidence),
         *_unreadable_area(evidence),
+    ]
+    findings = [
+        *(_in_photo(evidence, each) for each in signs if each.severity >= 1 or each is likeliest),
         *_other_page(evidence),
         *cut_off(grey, outline, evidence),
     ]
-    findings = [likeliest, *(each for each in others if each.severity >= 1)]
     return tuple(sorted(findings, key=lambda each: -each.severity))
 
 
-def _in_tiles(evidence: Evidence) -> Iterator[Finding]:
+def _in_photo(evidence: Evidence, sign: _Sign) -> Finding:
+    geometry = evidence.geometry
+    place = "everywhere" if sign.is_throughout else place_of(geometry, sign.box.mean(axis=0))
+    (box,) = photo_boxes(geometry, sign.box[None])
+    return Finding(sign.defect, box, (place,), math.floor(100 * sign.severity) / 100)
+
+
+def _in_tiles(evidence: Evidence) -> Iterator[_Sign]:
     scores = evidence.scores
     defocus, shake = scores.defocus / _DEFOCUS, scores.shake / _SHAKE
     # Much of one blur looks like a little of the other.
@@ -82,32 +103,27 @@ def _in_tiles(evidence: Evidence) -> Iterator[Finding]:
     return (_on_tiles(evidence, defect, *rule) for defect, rule in severities.items())
 
 
-def _handwriting(evidence: Evidence) -> Iterator[Finding]:
-    yield _on_tiles(evidence, "handwriting", evidence.scores.handwriting / _HANDWRITING, 0.5)
+def _handwriting(evidence: Evidence) -> _Sign:
+    return _on_tiles(evidence, "handwriting", evidence.scores.handwriting / _HANDWRITING, 0.5)
 
 
-def _on_tiles(evidence: Evidence, defect: str, by_tile: np.ndarray, share: float) -> Finding:
-    """A finding as severe as this `share` of the characters reach."""
-    weights, geometry = evidence.weights, evidence.geometry
+def _on_tiles(evidence: Evidence, defect: str, by_tile: np.ndarray, share: float) -> _Sign:
+    """A sign as severe as this `share` of the characters reach."""
+    weights = evidence.weights
     order = np.argsort(-by_tile)
     severity = float(by_tile[order[np.searchsorted(weights[order].cumsum(), share)]])
     is_affected = (by_tile >= min(1, 0.9 * severity)) & (weights > 0)
     corners = evidence.regions.boxes[is_affected].reshape(-1, 2)
     box = np.array([corners.min(axis=0), corners.max(axis=0)])
-    is_throughout = weights[is_affected].sum() > _THROUGHOUT
-    place = "everywhere" if is_throughout else place_of(geometry, box.mean(axis=0))
-    return Finding(defect, photo_boxes(geometry, box[None])[0], (place,), round(severity, 2))
+    return _Sign(defect, severity, box, weights[is_affected].sum() > _THROUGHOUT)
 
 
-def _on_cells(evidence: Evidence, defect: str, cells: np.ndarray, severity: float) -> Finding:
-    """A finding around the cells that are set in a mask."""
-    box = evidence.found.around(*np.nonzero(cells))
-    place = place_of(evidence.geometry, box.mean(axis=0))
-    (in_photo,) = photo_boxes(evidence.geometry, box[None])
-    return Finding(defect, in_photo, (place,), round(float(severity), 2))
+def _on_cells(evidence: Evidence, defect: str, cells: np.ndarray, severity: float) -> _Sign:
+    """A sign around the cells that are set in a mask."""
+    return _Sign(defect, float(severity), evidence.found.around(*np.nonzero(cells)))
 
 
-def _crumpled(evidence: Evidence) -> Finding:
+def _crumpled(evidence: Evidence) -> _Sign:
     """Placed on the most creased part of the text."""
     found = evidence.found
     creases = cv2.blur(found.creases * found.is_text, (9, 9))
@@ -116,7 +132,7 @@ def _crumpled(evidence: Evidence) -> Finding:
     return _on_cells(evidence, "crumpled", worst, severity**2)
 
 
-def _in_light(evidence: Evidence) -> Iterator[Finding]:
+def _in_light(evidence: Evidence) -> Iterator[_Sign]:
     found = evidence.found
     text_cells = found.is_text.sum()
     glared = _glared(found)
@@ -147,13 +163,13 @@ def _shaded(found: TextMap) -> np.ndarray:
     return is_dim & is_text & dims_paper
 
 
-def _covered(evidence: Evidence) -> Iterator[Finding]:
+def _covered(evidence: Evidence) -> Iterator[_Sign]:
     cells, extent = _strongest_patch(evidence.found.covered, _COVERED)
     if extent >= _COVERED_CELLS:
         yield _on_cells(evidence, "covered", cells, (extent / _COVERED_CELLS) ** 0.25)
 
 
-def _unreadable_area(evidence: Evidence) -> Iterator[Finding]:
+def _unreadable_area(evidence: Evidence) -> Iterator[_Sign]:
     """Print that is damaged or struck out, on a page that otherwise reads."""
     if evidence.tile_accuracy < _MOSTLY_READ:
         return

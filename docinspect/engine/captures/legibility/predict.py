@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # its parts load when first used
 from numpy.typing import ArrayLike
-from scipy.special import expit, logit
 
 from docinspect.engine.captures.legibility.defects import Finding, PixelRect
 from docinspect.engine.captures.legibility.diagnosis import diagnose
@@ -58,7 +58,7 @@ def pooled(mean: ArrayLike, slope: float, offset: float) -> np.ndarray:
 
     One tile shows little, so its accuracy is cautious. Many that agree allow a bolder one.
     """
-    return expit(slope * logit(np.clip(mean, 0, 1)) + offset)
+    return scipy.special.expit(slope * scipy.special.logit(np.clip(mean, 0, 1)) + offset)
 
 
 def _tiles(evidence: Evidence) -> tuple[Tile, ...]:

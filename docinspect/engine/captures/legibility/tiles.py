@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from scipy.special import expit
+import scipy  # its parts load when first used
 
 from docinspect.engine.captures.legibility.text_map import TextMap
 from docinspect.engine.captures.preparation.geometry import PageGeometry
@@ -88,16 +88,19 @@ def divide(found: TextMap) -> Regions:
     text = found.text[rows, columns]
     characters = text * found.cell.prod() / (_LETTER_AREA * sizes**2)
     crowding = crowding_of(found)[rows, columns]
-    groups, weights = [np.arange(len(rows))], characters * sizes
+    region = np.zeros(len(rows), int)
     for _ in range(_HALVINGS):
-        groups = [half for group in groups for half in _halves(group, places, weights)]
-    chosen = [group[_most_typical(places[group], crowding[group])] for group in groups]
+        region = _halved(region, places, characters * sizes)
+    chosen = _most_typical(region, places, crowding)
+    counts = np.bincount(region)
+    in_order, starts = places[np.argsort(region)], counts.cumsum() - counts
+    first, last = np.minimum.reduceat(in_order, starts), np.maximum.reduceat(in_order, starts)
     return Regions(
-        np.array([found.around(rows[group], columns[group]) for group in groups]),
+        np.stack([first - found.cell / 2, last + found.cell / 2], axis=1),
         places[chosen],
         sizes[chosen],
-        np.array([characters[group].sum() for group in groups]),
-        np.array([text[group].mean() for group in groups]),
+        np.bincount(region, characters),
+        np.bincount(region, text) / counts,
     )
 
 
@@ -118,7 +121,7 @@ def cut(photo: Pyramid, geometry: PageGeometry, centres: np.ndarray, sizes: np.n
     windows = np.maximum(_SMALLEST_WINDOW, sizes * reduction * SIDE / _TYPE_SIZE)
     pixels = page_tiles(photo, geometry, centres, windows / reduction, SIDE)
     grey, _ = photo.level(1)
-    return Tiles(pixels, in_photo, windows, np.array([_grain(grey, each) for each in in_photo]))
+    return Tiles(pixels, in_photo, windows, _grains(grey, in_photo))
 
 
 def network_input(tiles: Tiles) -> np.ndarray:
@@ -139,29 +142,38 @@ def score(tiles: Tiles) -> TileScores:
     (outputs,) = run_network(MODEL, network_input(tiles), "readings")
     raw = dict(zip(OUTPUTS, outputs.astype(float).clip(-12, 12).T, strict=True))
     measures = {name: (np.exp(raw.pop(name)) - FLOORS[name]).clip(1e-3) for name in FLOORS}
-    return TileScores(**measures, **{name: expit(odds) for name, odds in raw.items()})
+    return TileScores(**measures, **{name: scipy.special.expit(raw[name]) for name in raw})
 
 
-def _halves(group: np.ndarray, places: np.ndarray, weights: np.ndarray) -> list[np.ndarray]:
-    """Split some cells across their longer extent, at their centre of weight."""
-    if len(group) < _FEWEST_CELLS:
-        return [group]
-    shares = weights[group] / weights[group].sum()
-    offsets = places[group] - shares @ places[group]
-    before = offsets[:, np.argmax(shares @ offsets**2)] < 0
-    return [group[before], group[~before]]
+def _halved(region: np.ndarray, places: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Split each region across its longer extent, at its centre of weight, and number them anew."""
+    offsets = places - _region_means(region, places, weights)
+    longer = _region_means(region, offsets**2, weights).argmax(axis=1)
+    is_past = np.choose(longer, offsets.T) >= 0
+    is_large = np.bincount(region)[region] >= _FEWEST_CELLS
+    return np.unique_inverse(2 * region + (is_past & is_large)).inverse_indices
 
 
-def _most_typical(places: np.ndarray, crowding: np.ndarray) -> int:
-    """The index of a cell that is both full of text and near the middle of its region."""
-    distances = ((places - places.mean(axis=0)) ** 2).sum(axis=1)
-    return int(np.argmax(crowding / (1 + 0.3 * distances / (distances.mean() + 1))))
+def _most_typical(region: np.ndarray, places: np.ndarray, crowding: np.ndarray) -> np.ndarray:
+    """For each region, the index of a cell that is both full of text and near its middle."""
+    even = np.ones(len(region))
+    distances = ((places - _region_means(region, places, even)) ** 2).sum(axis=1, keepdims=True)
+    remoteness = (distances / (_region_means(region, distances, even) + 1)).ravel()
+    best_first = np.argsort(-crowding / (1 + 0.3 * remoteness), stable=True)
+    return best_first[np.unique(region[best_first], return_index=True)[1]]
 
 
-def _grain(grey: Grey, centre: np.ndarray) -> float:
-    """The mean size of the Laplacian, over the smoother half of the pixels around a place."""
-    last = np.maximum(0, np.subtract(grey.shape[::-1], _SMALLEST_WINDOW))
-    left, top = (centre - _SMALLEST_WINDOW / 2).clip(0, last).astype(int)
-    square = grey[top : top + _SMALLEST_WINDOW, left : left + _SMALLEST_WINDOW]
-    roughness = np.sort(np.abs(cv2.Laplacian(square, cv2.CV_32F)), axis=None)
-    return float(roughness[: roughness.size // 2 + 1].mean())
+def _region_means(region: np.ndarray, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each cell, the weighted mean of each column of `values` over the cell's region."""
+    sums = np.column_stack([np.bincount(region, weights * column) for column in values.T])
+    return (sums / np.bincount(region, weights)[:, None])[region]
+
+
+def _grains(grey: Grey, centres: np.ndarray) -> np.ndarray:
+    """The mean size of the Laplacian, over the smoother half of the pixels around each place."""
+    side = _SMALLEST_WINDOW
+    last = np.maximum(0, np.subtract(grey.shape[::-1], side))
+    corners = (centres - side / 2).clip(0, last).astype(int).tolist()
+    laplacians = [cv2.Laplacian(grey[y : y + side, x : x + side], cv2.CV_16S) for x, y in corners]
+    roughness = np.sort(np.abs(laplacians).reshape(len(corners), -1))
+    return roughness[:, : roughness.shape[1] // 2 + 1].mean(axis=1)
