@@ -17,7 +17,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from docinspect.engine.io.files import sync, sync_folder
+from docinspect.engine.io.files import retrying, sync, sync_folder
 from docinspect.engine.io.locks import opened_locked
 
 PAGE = 4096
@@ -51,12 +51,12 @@ def writing(path: Path) -> Iterator[PageOverlay]:
         draft = PageOverlay(file)
         yield draft
         try:
-            with journal.open("wb") as record:
+            with retrying(lambda: journal.open("wb")) as record:
                 record.write(draft.journal())
                 sync(record)
             sync_folder(path.parent)
             draft.flush_to_disk()
-            journal.unlink()
+            retrying(journal.unlink)
         except BaseException:
             with suppress(OSError):  # the journal then stays, and the next writer rolls back
                 _roll_back(path, file)
@@ -142,13 +142,13 @@ class PageOverlay(io.RawIOBase):
 def _roll_back(path: Path, file: BinaryIO) -> None:
     if journal_of(path).exists():
         _last_committed(path, file).flush_to_disk()
-        journal_of(path).unlink()
+        retrying(journal_of(path).unlink)
 
 
 def _last_committed(path: Path, file: BinaryIO) -> PageOverlay:
     draft = PageOverlay(file)
     try:
-        journal = journal_of(path).read_bytes()
+        journal = retrying(journal_of(path).read_bytes)
     except FileNotFoundError:
         return draft
     if len(journal) < _HEADER.size or zlib.crc32(journal[4:]) != _HEADER.unpack_from(journal)[0]:

@@ -1,6 +1,7 @@
 import errno
 import io
 import itertools
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -81,3 +82,19 @@ def test_a_disk_that_fills_up_during_a_commit_leaves_the_old_content(
     with pytest.raises(OSError, match="No space"), journal.writing(tmp_path / "file") as draft:
         changed(draft)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [OLD]
+
+
+@pytest.mark.parametrize("step", ["open", "unlink"])
+def test_a_journal_that_an_antivirus_holds_for_a_moment_costs_no_edit(tmp_path, monkeypatch, step):
+    refusals, allowed = iter(range(2)), getattr(Path, step)
+
+    def refusing(path, *arguments, **options):
+        if path.name.endswith("-journal") and next(refusals, None) is not None:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return allowed(path, *arguments, **options)
+
+    (tmp_path / "file").write_bytes(OLD)
+    monkeypatch.setattr(Path, step, refusing)
+    with journal.writing(tmp_path / "file") as draft:
+        draft.write(b"new")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"new" + OLD[3:]]
