@@ -1,9 +1,12 @@
 """Sharing a file between processes. The system drops a lock when its process dies."""
 
+import errno
 import os
 import platform
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO, Literal, Self, cast
 
@@ -16,6 +19,7 @@ from docinspect.engine.io.files import retrying
 
 _TIMEOUT = 20  # seconds to wait for another process's transaction
 _SIDE_FILE_ENDINGS = ("", ".lock", "-journal", "-wal", "-shm")
+_SPARE_BYTE = 2**30 - 1  # just before those that SQLite locks
 
 _open_here: list[Path] = []
 
@@ -127,6 +131,29 @@ def opened_locked(path: Path, *, write: bool) -> Iterator[BinaryIO]:
         except portalocker.LockException:  # a network share that has no locks
             file = stack.enter_context(path.open(mode, buffering=0))
         yield cast(BinaryIO, file)
+
+
+@cache  # asked once, before SQLite has the file: closing it here would drop SQLite's locks
+def has_no_locks(path: Path) -> bool:
+    """Whether a file lies on a network share that refuses the kind of lock that SQLite takes."""
+    with as_file_error(path), retrying(lambda: path.open("rb", buffering=0)) as file:
+        try:
+            _lock_spare_byte(file)
+        except OSError as error:
+            return error.errno not in (errno.EACCES, errno.EAGAIN)  # those mean that it is taken
+    return False
+
+
+def _lock_spare_byte(file: BinaryIO) -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        file.seek(_SPARE_BYTE)
+        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+    else:
+        import fcntl
+
+        fcntl.lockf(file, fcntl.LOCK_SH | fcntl.LOCK_NB, 1, _SPARE_BYTE)
 
 
 def _owned(path: Path, lock_path: Path) -> FileError:

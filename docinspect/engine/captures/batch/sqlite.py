@@ -20,12 +20,15 @@ from docinspect.engine.errors import FileError, as_file_error, damaged
 from docinspect.engine.i18n import N_, tr
 from docinspect.engine.io.files import atomic_write, relative_path
 from docinspect.engine.io.identity import KnownFile, has_left
+from docinspect.engine.io.locks import has_no_locks
 from docinspect.engine.io.upgrades import upgrade
 from docinspect.engine.workers import Job
 
 SUFFIX = ".batch"
 
 _TIMEOUT = 20  # seconds to wait for another process's transaction
+# Not `nolock=1`, which still asks about locks when it finds the journal of a crash.
+_WITHOUT_LOCKS = "&vfs=win32-none" if os.name == "nt" else "&vfs=unix-none"
 _CAUSES = {
     sqlite3.SQLITE_FULL: N_("the disk is full"),
     sqlite3.SQLITE_READONLY: N_("the disk is read-only"),
@@ -173,11 +176,10 @@ class BatchFile:
     @contextmanager
     def _transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
         """The disk's faults and the file's get a name. Any other error is a bug, and stays one."""
+        uri = uri_of(self.path) + (_WITHOUT_LOCKS if has_no_locks(self.path) else "")
         try:
             with self._lock, ExitStack() as stack:
-                database = self._upgraded_copy or stack.enter_context(
-                    closing(_connect(uri_of(self.path)))
-                )
+                database = self._upgraded_copy or stack.enter_context(closing(_connect(uri)))
                 with database:
                     database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                     yield database

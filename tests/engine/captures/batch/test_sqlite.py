@@ -1,3 +1,4 @@
+import errno
 import shutil
 import sqlite3
 import subprocess
@@ -11,6 +12,7 @@ import pytest
 from docinspect.engine.captures.batch import schema, sqlite
 from docinspect.engine.captures.batch.batch import Batch
 from docinspect.engine.errors import FileError
+from docinspect.engine.io import locks
 from tests.inbox import decide, put, take
 
 VERSION_1 = Path(__file__).parents[3] / "formats" / "batch-1.batch"
@@ -118,3 +120,24 @@ def test_a_shares_host_goes_where_sqlite_accepts_it(path, uri):
 def test_macos_is_asked_to_flush_the_drives_cache(day):
     with day.file._transaction() as database:
         assert database.execute("PRAGMA fullfsync").fetchone() == (1,)
+
+
+def test_a_batch_is_kept_on_a_share_that_refuses_locks(old, monkeypatch):
+    def refuse(file):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr(locks, "_lock_spare_byte", refuse)
+    monkeypatch.setattr(sqlite, "_TIMEOUT", 0)
+    with closing(sqlite3.connect(old)) as other:
+        other.execute("BEGIN EXCLUSIVE")  # so that SQLite too is refused any lock that it asks for
+        with Batch(old) as batch:
+            decide(batch, 1, False, "on the share")
+    assert content_of(old)[0][1].decision.reason == "on the share"
+
+
+def test_a_batch_that_another_program_has_locked_is_not_written_to(old, monkeypatch):
+    monkeypatch.setattr(sqlite, "_TIMEOUT", 0)
+    with closing(sqlite3.connect(old)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        with pytest.raises(FileError, match="another program"):
+            Batch(old)
