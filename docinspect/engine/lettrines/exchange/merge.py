@@ -25,6 +25,7 @@ from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.collection.column import Column
 from docinspect.engine.lettrines.collection.edits import Edit, own_column, spellings, together
 from docinspect.engine.lettrines.exchange.counterparts import Counterpart, find_counterparts
+from docinspect.engine.lettrines.features.extract import RelativeBox
 from docinspect.engine.lettrines.indexing.saving import addresses
 from docinspect.engine.lettrines.records.books import books_of
 from docinspect.engine.workers import Job
@@ -110,24 +111,39 @@ def _stage(
                 path, file = each.mine.file.path, mine.pages.records[each.mine.page_row]
             new.append((row, path, {name: file[name] for name in _FILE_FIELDS}))
     new.sort(key=lambda each: each[0])
+    hidden = _hidden_rows(mine)
     added: dict[int, int] = {}
     for batch in itertools.batched(new, _AT_ONCE, strict=False):
         job.report(len(added), len(new))
         rows, paths, files = map(list, zip(*batch, strict=True))
-        analyses = theirs.analyses(rows)
+        for row, file in zip(rows, files, strict=True):
+            if twins := hidden[file["hash"], file["page"], theirs.catalogue.sources.box(row)]:
+                added[row] = twins.pop()
+        unseen = [row for row in rows if row not in added]
+        analyses = theirs.analyses(unseen) if unseen else []
         with collection.changing() as change:
-            places = range(len(change.catalogue), len(change.catalogue) + len(rows))
-            change.set_analyses(
-                places,
-                analyses,
+            places = range(len(change.catalogue), len(change.catalogue) + len(unseen))
+            added |= zip(unseen, places, strict=True)
+            change.set_records(
+                [added[row] for row in rows],
                 **addresses(change, paths, []),
                 **{name: [file[name] for file in files] for name in _FILE_FIELDS},
                 **{name: records[name][rows] for name in _CUT_FIELDS},
                 removed=True,
                 staged=True,
+                compared_by=0,
+                proposed_by=0,
             )
-        added |= zip(rows, places, strict=True)
+            change.set_analyses(places, analyses)
     return added
+
+
+def _hidden_rows(mine: Catalogue) -> dict[tuple[bytes, int, RelativeBox], list[int]]:
+    """The rows that an undone or cancelled merge has left, by file, page and box, to use again."""
+    records, hidden = mine.sources.records, defaultdict(list)
+    for row in reversed(np.flatnonzero(records["staged"]).tolist()):
+        hidden[records["hash"][row], records["page"][row], mine.sources.box(row)].append(row)
+    return hidden
 
 
 def _copy_matches(

@@ -100,6 +100,18 @@ def test_merging_loses_nothing_is_idempotent_and_is_undone_at_once(my_study, the
         assert theirs.path.read_bytes() == their_bytes
 
 
+def test_merging_again_after_an_undo_stores_nothing_twice(empty, store):
+    with Collection(store) as theirs:
+        apply(theirs, Edit({"letter": {3: "S"}}))
+    undo = apply(empty, merging(empty, store).edit)
+    thumbnails = empty.catalogue.sources.records["thumbnail"].tolist()
+    apply(empty, undo)
+    apply(empty, merging(empty, store).edit)
+    assert empty.catalogue.sources.present.tolist() == [True] * COUNT
+    assert empty.catalogue.own("letter").items() == {row_of(empty, "crible/S.jpg"): "S"}
+    assert empty.catalogue.sources.records["thumbnail"].tolist() == thumbnails
+
+
 @pytest.fixture
 def colleague(library, tmp_path):
     with Collection(shutil.copy(library.path, tmp_path / "colleague.h5")) as collection:
