@@ -49,7 +49,10 @@ def volume_of(path: Path, page_count: int) -> Path:
 
 
 class BookNames:
-    """Names each volume, for one run. Two volumes never get one name, as they would be one book."""
+    """Names each volume, for one run. Two volumes never get one name, as they would be one book.
+
+    A copied file stays in its original's book: a second book would seem to share all its blocks.
+    """
 
     def __init__(self, catalogue: Catalogue) -> None:
         filled, sources = catalogue.filled.get("book", NO_LABELS), catalogue.sources
@@ -59,18 +62,25 @@ class BookNames:
         self._earlier = {volume_of(sources.path(row), counts[row]): filled[row] for row in firsts}
         self._taken = {filled[row] for row in firsts}
         self._given: dict[Path, str] = {}
+        hashes, places = np.unique(sources.records["hash"][rows], return_index=True)
+        books = filled.at(rows[places]).tolist()
+        self._book_of_file: dict[bytes, str] = dict(zip(hashes.tolist(), books, strict=True))
         self._described = defaultdict[str, list[str]](list)
         for name in catalogue.books:
             self._described[folded(name).removesuffix(".pdf")].append(name)
         self._page_labels = lru_cache(maxsize=4)(images.page_labels)
 
-    def book(self, change: Transaction, path: Path, page_count: int, *, is_new: bool) -> str:
+    def book(
+        self, change: Transaction, path: Path, hashed: bytes, page_count: int, *, is_new: bool
+    ) -> str:
         """`is_new` says that the volume has nothing of the one that had its path before."""
+        if hashed in self._book_of_file:
+            return self._book_of_file[hashed]
         volume = volume_of(path, page_count)
         if volume not in self._given:
             earlier = None if is_new else self._earlier.get(volume)
             self._given[volume] = earlier or self._new_name(change, volume, page_count > 1)
-        return self._given[volume]
+        return self._book_of_file.setdefault(hashed, self._given[volume])
 
     def folio(self, page: PageRef, page_count: int) -> str:
         if page_count == 1:

@@ -52,7 +52,7 @@ def stage_cuts(collection: Collection, page: PageRef, boxes: Sequence[RelativeBo
             removed=True,
             staged=True,
         )
-        book = names.book(change, page.path, count, is_new=False)
+        book = names.book(change, page.path, fields["hash"], count, is_new=False)
         change.set_labels("book", dict.fromkeys(rows, book), "filled")
         change.set_labels("folio", dict.fromkeys(rows, names.folio(page, count)), "filled")
     return rows

@@ -103,13 +103,12 @@ class Saver:
         if is_added:
             is_same_file = task.file.known and not task.file.changed
             is_known = is_same_file or task.file.path in self._recognised_paths
-            # As a second book, a copied PDF would seem to share all its blocks with the first.
-            original = task.file.copy_of if task.page_count > 1 else None
             draft.filled["book"][row] = self._names.book(
                 draft.change,
-                Path(original.path) if original else task.page.path,
+                task.page.path,
+                reading.fields["hash"],
                 task.page_count,
-                is_new=task.page_count > 1 and not (is_known or original),
+                is_new=task.page_count > 1 and not is_known,
             )
         if is_added or records["page"][row] != task.number:
             draft.filled["folio"][row] = self._names.folio(task.page, task.page_count)

@@ -158,3 +158,12 @@ def test_a_second_copy_of_a_pdf_is_not_another_book(empty, books):
     index(empty, [books / "Herbal.pdf"])
     index(empty, [shutil.copy(books / "Herbal.pdf", books / "Herbal (1).pdf")])
     assert set(empty.catalogue.column("book").at(empty.catalogue.rows)) == {"Herbal"}
+
+
+@pytest.mark.parametrize("is_original_known", [True, False])
+def test_a_copied_folder_of_pages_is_not_another_book(empty, books, is_original_known):
+    folders = [books / "Sermons", shutil.copytree(books / "Sermons", books / "Sermons - Copy")]
+    if is_original_known:
+        index(empty, folders[:1])
+    index(empty, folders)
+    assert set(empty.catalogue.column("book").at(empty.catalogue.rows)) == {"Sermons"}
