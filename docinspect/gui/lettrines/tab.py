@@ -60,6 +60,7 @@ class LettrinesTab(Tab):
         self.screens.addWidget(browser)
         self.attach(document)
 
+        document.closing.connect(document.finish_edits)  # after the screens have made their last
         document.selection_changed.connect(self._enable)
         document.request_changed.connect(self._follow_request)
         browser.grid.customContextMenuRequested.connect(self._show_context_menu)
@@ -80,10 +81,11 @@ class LettrinesTab(Tab):
         self._enable()
 
     def shut(self) -> None:
-        """What is still being typed is saved first."""
+        """What is still being typed or cut is saved first."""
         self.label_actions.form.commit()
         self.browser.books.commit()
         self.close_sub_screen()
+        self.document.finish_edits()
         super().shut()
 
     def _make_welcome(self) -> Welcome:

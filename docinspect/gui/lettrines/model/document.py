@@ -1,8 +1,9 @@
 """The Lettrines tab's model: the open collection, what is asked of it, and the edits made to it."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,8 @@ class CollectionDocument(Document[Collection, Request, CollectionViewState]):
         super().__init__(runner, undo_stack, Request())
         self.history = History()
         self.selection = Selection()
+        self._slow_edits: dict[Job, tuple[str, Callable[[], Edit]]] = {}
+        self._making_edit = threading.Lock()
 
     @property
     def settings(self) -> Settings:
@@ -158,12 +161,32 @@ class CollectionDocument(Document[Collection, Request, CollectionViewState]):
         then: Callable[[], None] = lambda: None,
     ) -> None:
         """Make an edit that has to decode a page: as a job, so that no save waits for it."""
+        if (collection := self.file) is None:
+            return
+        make_once = cache(partial(make, collection))
+
+        def made() -> Edit:
+            with self._making_edit:
+                return make_once()
 
         def push(edit: Edit) -> None:
             self.edit(title, lambda _: edit)
             then()
 
-        self.run(title, lambda collection, _: make(collection), push)
+        waiting = {job: each for job, each in self._slow_edits.items() if self.is_running(job)}
+        if job := self.run(title, lambda collection, job: made(), push):
+            self._slow_edits = waiting | {job: (title, made)}
+
+    def finish_edits(self) -> None:
+        """Before the collection closes: its jobs will be dropped, but these edits must not be."""
+
+        def save(title: str, made: Callable[[], Edit]) -> None:
+            self.edit(title, lambda _: made())
+
+        waiting, self._slow_edits = self._slow_edits, {}
+        for job, (title, made) in waiting.items():
+            if self.is_running(job):
+                save(title, made)
 
     def edit_settings(self, title: str, **changes: Any) -> None:
         self.edit(title, lambda catalogue: Edit(settings=replace(catalogue.settings, **changes)))
