@@ -170,11 +170,13 @@ def assess(
                 scoring.run(batch_file)
         finally:
             say_passed_over(scoring.passed_over, listed=list_passed_over)
+            if counts := scoring.exported.summary:
+                (complain if as_json else say)(counts)
             if scoring.results:
                 (complain if as_json else say)(summary_line(scoring.results))
     if termination.was_requested:
         return
-    finish(scoring.problems)
+    finish(scoring.exported.problems)
     if any(result.capture.error for result in scoring.results):
         raise typer.Exit(UNREADABLE)
     if strict and not all(result.passes for result in scoring.results):

@@ -19,7 +19,7 @@ from docinspect.engine.captures.batch.hot_folder import HotFolder, check_watch, 
 from docinspect.engine.captures.batch.pictures import without_tiles
 from docinspect.engine.captures.batch.watcher import POLL_EVERY
 from docinspect.engine.captures.export.plan import Export
-from docinspect.engine.captures.export.run import ExportRun
+from docinspect.engine.captures.export.run import Exported, ExportRun
 from docinspect.engine.errors import DocinspectError, FileError
 from docinspect.engine.i18n import tr
 from docinspect.engine.workers import Cancelled
@@ -40,7 +40,7 @@ class Scoring:
     """Prints a result, under the path by which the user knows its file."""
 
     results: list[CaptureResult] = field(default_factory=list)
-    problems: list[FileError] = field(default_factory=list)
+    exported: Exported = field(default_factory=Exported)
     passed_over: list[Path] = field(default_factory=list)
 
     def run(self, batch_file: Path | None) -> None:
@@ -97,7 +97,7 @@ class Scoring:
                 self.results.append(result)
         self._check_found()
         with working(tr("Exporting")) as job:
-            self.problems += ExportRun(self.export, self.results, job).write().problems
+            self.exported = ExportRun(self.export, self.results, job).write()
 
     def _run_in(self, batch: Batch, as_typed: dict[Path, Path]) -> None:
         with working(tr("Scoring")) as job:
@@ -120,7 +120,7 @@ class Scoring:
         if self.export.parts():
             with working(tr("Exporting")) as job:
                 only = scored if self.paths else None
-                self.problems += batch.export(self.export, only, job, group=self.group).problems
+                self.exported = batch.export(self.export, only, job, group=self.group)
 
     def _show_keys(self, batch: Batch, keys: Iterable[int], as_typed: dict[Path, Path]) -> None:
         captures, stacked = batch.captures, batch.judged() if self.group else {}

@@ -200,9 +200,13 @@ class Tab(QWidget):
             )
         rows = [(str(each.path), f"{each.cause}. {each.remedy}".strip()) for each in problems]
         rows += [(str(path), tr("it is not an image or a PDF.")) for path in passed_over]
-        self.offer_list(" ".join(sentences).strip(), (tr("File"), tr("Cause")), rows)
+        self.offer_list(" ".join(sentences).strip(), (tr("File"), tr("Cause")), rows, offer)
 
-    def offer_list(self, warning: str, headings: Sequence[str], rows: Cells) -> None:
+    def offer_list(
+        self, warning: str, headings: Sequence[str], rows: Cells, offer: Offer | None = None
+    ) -> None:
+        """`offer` stands beside that of the list."""
+
         def export() -> None:
             if path := file_dialogs.new_file(
                 self, tr("Export the list"), tr("Problems"), {"CSV": ".csv"}
@@ -212,19 +216,22 @@ class Tab(QWidget):
                 )
 
         def show() -> None:
-            self.offer_list(warning, headings, rows)  # taking the offer has hidden the notice
+            self.offer_list(warning, headings, rows, offer)  # the click has hidden the notice
             dialog = ListingDialog(self, tr("Problems"), headings, rows)
             dialog.buttons.addButton(
                 button(tr("Export…"), export), QDialogButtonBox.ButtonRole.ActionRole
             )
             dialog.show()
 
-        self.notice.warn(warning, (tr("Show the list"), show))
+        self.notice.warn(warning, (tr("Show the list"), show), offer)
 
-    def tell_saved(self, target: Path, problems: Sequence[FileError] = ()) -> None:
+    def tell_saved(
+        self, target: Path, problems: Sequence[FileError] = (), counts: str = ""
+    ) -> None:
         folder = QUrl.fromLocalFile(target if target.is_dir() else target.parent)
         offer = tr("Open the folder"), lambda: QDesktopServices.openUrl(folder)
-        self.conclude(tr("Saved to {path}.", path=target), problems, offer)
+        saved = tr("Saved to {path}.", path=target)
+        self.conclude(f"{counts} {saved}".strip(), problems, offer)
 
     def _withdraw_undo(self) -> None:
         self.notice.withdraw(self._undo_offer)

@@ -131,18 +131,19 @@ class OutputFolder:
                     self._recover()
                 raise
 
-    def withdraw(self, key: str) -> None:
-        """Remove the file for `key`, if there is one and it is still as we wrote it."""
+    def withdraw(self, key: str) -> bool:
+        """Remove the file for `key`, if it is still as we wrote it. Return whether it was."""
         if not (entry := self.written.get(printable(key))):
-            return
+            return False
         path = self.folder / entry.name
         with as_file_error(path):
-            if self._may_remove(entry):
+            if is_removed := self._may_remove(entry):
                 files.retrying(path.unlink)
                 for parent in PurePosixPath(entry.name).parents[:-1]:
                     with suppress(OSError):  # it holds other files
                         (self.folder / parent).rmdir()
             self._append(entry.model_copy(update={"withdrawn": True}))
+        return is_removed
 
     def _deliver(self, entry: Written, draft: Path) -> Path:
         old = self.written.get(entry.key)

@@ -19,22 +19,27 @@ class Notice(QWidget):
         super().__init__()
         self.message = Label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.offer = button("", self._take_offer)
+        self.offer = button("", lambda: self._take(self._offered))
+        self.second_offer = button("", lambda: self._take(self._second))
         self._icon = Label()
         self._offered: Offer | None = None
+        self._second: Offer | None = None
         self._tone = "first"
         close = tool(Action(self, tr("Dismiss"), self.hide, icon="close"), text=False)
-        layout = row(self._icon, self.message, self.offer, close, grow=self.message)
+        layout = row(
+            self._icon, self.message, self.offer, self.second_offer, close, grow=self.message
+        )
         layout.setContentsMargins(10, 4, 4, 4)
         self.setLayout(layout)
         self.offer.hide()
+        self.second_offer.hide()
         self.hide()
 
     def tell(self, text: str, offer: Offer | None = None) -> None:
-        self._show(text, offer, "information-outline", "first")
+        self._show(text, offer, None, "information-outline", "first")
 
-    def warn(self, text: str, offer: Offer | None = None) -> None:
-        self._show(text, offer, "alert-outline", "doubt")
+    def warn(self, text: str, offer: Offer | None = None, second: Offer | None = None) -> None:
+        self._show(text, offer, second, "alert-outline", "doubt")
 
     def withdraw(self, offer: Offer) -> None:
         """Hide the notice if it still makes this offer."""
@@ -48,16 +53,19 @@ class Notice(QWidget):
             painter.setBrush(theme.tone(self._tone, 28))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
 
-    def _show(self, text: str, offer: Offer | None, icon: str, tone: str) -> None:
-        self._tone, self._offered = tone, offer
+    def _show(
+        self, text: str, offer: Offer | None, second: Offer | None, icon: str, tone: str
+    ) -> None:
+        self._tone, self._offered, self._second = tone, offer, second
         self._icon.setPixmap(theme.icon(icon, tone).pixmap(18))
         self.message.setText(text)
-        self.offer.setText(offer[0] if offer else "")
-        self.offer.setVisible(offer is not None)
+        for shown, offered in ((self.offer, offer), (self.second_offer, second)):
+            shown.setText(offered[0] if offered else "")
+            shown.setVisible(offered is not None)
         self.show()
         self.update()
 
-    def _take_offer(self) -> None:
+    def _take(self, offer: Offer | None) -> None:
         self.hide()
-        if self._offered:
-            self._offered[1]()
+        if offer:
+            offer[1]()

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 
 from docinspect.engine.io.page_ref import PageRef
+from docinspect.engine.lettrines.collection.collection import Collection
 from docinspect.engine.lettrines.detection.page_maps import PageMaps
 from docinspect.engine.lettrines.features.extract import RelativeBox
 from docinspect.samples.books import close_up, draw_page, sample_books
@@ -63,6 +64,31 @@ def test_a_box_moved_by_key_is_saved_when_the_page_is_turned(historian):
         (before.left, before.bottom - before.top)
     )
     assert after.top > before.top
+
+
+@pytest.mark.parametrize("is_quitting", [True, False])
+def test_a_box_moved_just_before_its_collection_closes_is_saved(
+    historian, books, store, is_quitting
+):
+    before = catalogue(historian).sources.box(0)
+    select(historian, 0)
+    historian.press("Ctrl+G")
+    historian.press(*["Down"] * 3, wait=False)
+    if is_quitting:
+        historian.window.close()
+    else:
+        historian.drop(store)
+    with Collection(books / "books.h5") as reopened:
+        assert reopened.catalogue.sources.box(0).top > before.top
+
+
+def test_boxes_can_be_checked_although_a_file_was_passed_over(user, tmp_path):
+    folder = write_image(tmp_path / "book" / "page.png", draw_page("AB").pixels).parent
+    (folder / "notes.docx").write_bytes(b"text")
+    user.drop(folder)
+    assert user.lettrines.notice.offer.text() == "Show the list"
+    user.click(user.lettrines.notice.second_offer)
+    assert user.lettrines.document.request.order == "boxes"
 
 
 def test_a_box_drawn_on_a_page_with_no_initial_is_cut_away_from_the_write_lane(

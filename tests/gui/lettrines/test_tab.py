@@ -43,6 +43,7 @@ def test_a_whole_study_survives_closing_and_moving(user, initials, tmp_path):
     user.press("Esc")
     user.press("Ctrl+P")
     user.choose(user.lettrines.sub_screen.save, tmp_path / "plate.html")
+    assert user.lettrines.notice.message.text().startswith("2 lettrines exported. Saved to")
     user.press("Esc")
     assert (tmp_path / "plate.html").read_text(encoding="utf-8").count("<figure>") == 2
     user.choose(user.lettrines.import_export_actions.catalogue, tmp_path / "before.csv")

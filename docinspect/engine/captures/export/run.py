@@ -20,22 +20,51 @@ from docinspect.engine.captures.export import notes, pages
 from docinspect.engine.captures.export.plan import Export
 from docinspect.engine.captures.export.reports import write_report
 from docinspect.engine.errors import DocinspectError, FileError, as_file_error
-from docinspect.engine.i18n import tr
+from docinspect.engine.i18n import tr, tr_count
 from docinspect.engine.io import outputs
-from docinspect.engine.io.files import atomic_write, safe_name
+from docinspect.engine.io.files import atomic_write, retrying, safe_name
 from docinspect.engine.io.pdf.sheets import Sheet
-from docinspect.engine.io.pdf.writer import write_pdf
+from docinspect.engine.io.pdf.writer import is_as_written, write_pdf
 from docinspect.engine.workers import Job, parallel_map
 
 _NO_CASE = "no-case"  # the name of the PDF and of the note for photos that have none
 _UNFINISHED = ".docinspect-unfinished"
 
 
-class Exported(NamedTuple):
-    pages: int
-    """How many prepared pages the export holds."""
-    problems: list[FileError]
+@dataclass
+class Exported:
+    """What an export holds, whether it was written now or was there already."""
+
+    pages: int = 0
+    left_out: int = 0
+    """Pages that do not pass, or that have a better shot."""
+    copies: int = 0
+    notes: int = 0
+    reported: int = 0
+    """Photos in the report."""
+    withdrawn: int = 0
+    """Files of earlier exports that were removed, and not replaced."""
+    problems: list[FileError] = field(default_factory=list)
     """The photos that could not be read."""
+
+    @property
+    def summary(self) -> str:
+        sentences = []
+        if n := self.pages:
+            sentences.append(tr_count("{n} page exported.", "{n} pages exported.", n))
+        if n := self.left_out:
+            sentences.append(tr_count("{n} page left out.", "{n} pages left out.", n))
+        if n := self.copies:
+            sentences.append(tr_count("{n} photo copied.", "{n} photos copied.", n))
+        if n := self.notes:
+            sentences.append(tr_count("{n} retake note.", "{n} retake notes.", n))
+        if n := self.reported:
+            sentences.append(tr_count("{n} photo in the report.", "{n} photos in the report.", n))
+        if n := self.withdrawn:
+            sentences.append(
+                tr_count("{n} earlier file withdrawn.", "{n} earlier files withdrawn.", n)
+            )
+        return " ".join(sentences)
 
 
 class _File(NamedTuple):
@@ -67,23 +96,24 @@ class ExportRun:
     stored_thumbnail: Callable[[int], bytes] = lambda key: b""
     is_continuous: bool = False
     """For a hot folder: a file that was delivered and taken away is not written again."""
-    _problems: list[FileError] = field(default_factory=list, init=False)
+    _done: Exported = field(default_factory=Exported, init=False)
 
     def write(self) -> Exported:
-        export, page_count = self.export, 0
+        export = self.export
         for target in (export.report, export.pages):
             if target:
                 outputs.check_target(target, self._sources())
         if export.report:
             shown = [result for result in self.results if self._is_shown(result)]
             write_report(export.report, shown, self.job, self.stored_thumbnail)
+            self._done.reported = len(shown)
         if export.copies:
             self._write_copies(export.copies)
         if export.notes:
             self._write_notes(export.notes)
         if export.pages:
-            page_count = self._write_pages(export.pages)
-        return Exported(page_count, self._problems)
+            self._write_pages(export.pages)
+        return self._done
 
     def _write_copies(self, folder: Path) -> None:
         """Into `accepted`, `rejected` and `undecided/<verdict>`."""
@@ -96,7 +126,10 @@ class ExportRun:
             return _File(_key("copy", capture), name, "copy", [content], [result])
 
         files = [file_of(result) for result in self.results if result.capture.stamp != (0, 0)]
+        told = len(self._done.problems)
         self._write_each(folder, "copy", files, pages.copy_file)
+        ready = self._ready(file.results[0] for file in files)
+        self._done.copies = len(ready) - (len(self._done.problems) - told)
 
     def _write_notes(self, folder: Path) -> None:
         style = self.export.note_language or "default"
@@ -109,6 +142,7 @@ class ExportRun:
             }
             allowed.update(contents.values())
             retakes = self._ready(each for each in results if each.needs_retake)
+            self._done.notes += bool(retakes)
             for suffix in (".html", ".txt"):
                 keys.add(key := _case_key(f"note:{suffix}", results))
                 shown = [contents[each.key] for each in retakes]
@@ -125,8 +159,8 @@ class ExportRun:
         with self._matching(folder, "note", keys, allowed) as output:
             self._write_whole(output, files, make)
 
-    def _write_pages(self, target: Path) -> int:
-        export, told = self.export, len(self._problems)
+    def _write_pages(self, target: Path) -> None:
+        export, told = self.export, len(self._done.problems)
         passing = [result for result in self.results if self._is_handed_on(result)]
         ready = self._ready(passing)
         if export.is_one_pdf:
@@ -137,8 +171,10 @@ class ExportRun:
             files = [self._page_file(result) for result in passing]
             self._write_each(target, "page", files, partial(pages.page_file, look=export.look))
         if not ready and not self.is_continuous:
-            raise DocinspectError(tr("No page passes yet. Accept some first."))
-        return len(ready) - (len(self._problems) - told)
+            none = tr("No page passes yet. Accept some first.")
+            raise DocinspectError(f"{none} {self._done.summary}".strip())
+        self._done.pages = len(ready) - (len(self._done.problems) - told)
+        self._done.left_out = len(self._ready(self.results)) - len(ready)
 
     def _is_handed_on(self, result: CaptureResult) -> bool:
         if result.assessment is None:
@@ -157,9 +193,13 @@ class ExportRun:
     def _write_one_pdf(self, path: Path, results: Sequence[CaptureResult]) -> None:
         if results:
             self._write_pdf(path, results)
-        elif self.is_continuous and self.results and outputs.is_our_pdf(path):
-            with as_file_error(path):  # all that it holds has been rejected since
-                path.unlink()
+            return
+        # A mistyped folder gives neither originals nor a verdict, and must cost no PDF.
+        has_photos = self.originals or any(each.assessment for each in self.results)
+        if has_photos and is_as_written(path):
+            with as_file_error(path):
+                retrying(path.unlink)
+            self._done.withdrawn += 1
 
     def _write_case_pdfs(self, folder: Path, passing: Sequence[CaptureResult]) -> None:
         contents = {each.key: self._page_file(each).contents[0] for each in passing}
@@ -214,14 +254,16 @@ class ExportRun:
         for file in files:
             if not file.results or not self._is_due(output, file):
                 continue
-            told = len(self._problems)
+            told = len(self._done.problems)
             try:
                 make(file, draft)
             except FileError:
-                if len(self._problems) - told < len(file.results):  # the photos are not to blame
+                if len(self._done.problems) - told < len(
+                    file.results
+                ):  # the photos are not to blame
                     raise
                 continue
-            if len(self._problems) > told and not self.is_continuous:
+            if len(self._done.problems) > told and not self.is_continuous:
                 file = file._replace(style="incomplete")  # so that the next export tries again
             output.put(file.key, file.name, file.version, draft)
 
@@ -231,12 +273,15 @@ class ExportRun:
     ) -> Iterator[outputs.OutputFolder]:
         """Open a folder, and withdraw our files of this kind that hold anything not `allowed`."""
         with outputs.OutputFolder(folder, self.owner, self._sources()) as output:
+            removed = set()
             for key, entry in list(output.written.items()):
                 is_ours = key in keys or (self.owner and entry.owner == self.owner)
                 _, *contents = entry.version.split()
-                if is_ours and key.startswith(f"{kind}:") and not allowed.issuperset(contents):
-                    output.withdraw(key)
+                is_stale = key.startswith(f"{kind}:") and not allowed.issuperset(contents)
+                if is_ours and is_stale and output.withdraw(key):
+                    removed.add(key)
             yield output
+            self._done.withdrawn += len(removed - output.written.keys())
 
     def _is_due(self, output: outputs.OutputFolder, file: _File) -> bool:
         is_done = output.was_delivered if self.is_continuous else output.is_current
@@ -266,7 +311,7 @@ class ExportRun:
         made = parallel_map(attempt, results, self.job, pixels=lambda r: r.capture.pixel_count())
         for result, outcome in zip(results, made, strict=True):
             if isinstance(outcome, FileError):
-                self._problems.append(outcome)
+                self._done.problems.append(outcome)
             else:
                 yield result, outcome
 

@@ -5,13 +5,15 @@ that we need are written here. The section numbers are those of ISO 32000-1.
 """
 
 import itertools
+import re
 import struct
 import zlib
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import BinaryIO
 
-from docinspect.engine.errors import printable
-from docinspect.engine.io.outputs import PDF_MARK
+from docinspect.engine.errors import as_file_error, printable
+from docinspect.engine.io.outputs import PDF_MARK, is_our_pdf
 from docinspect.engine.io.pdf import font
 from docinspect.engine.io.pdf.sheets import EmbeddedImage, Sheet, Text
 
@@ -19,6 +21,8 @@ _FONT_NAME = "/DOCINS+NotoSerif"  # a subset's name begins with six capitals
 _VISIBLE, _INVISIBLE = 0, 3  # text rendering modes
 _MAPPINGS_A_BLOCK = 100  # the most that a CMap allows
 _PAGES_A_BRANCH = 64  # so that a viewer finds a page without reading all those before it
+_OUR_ENDING = re.compile(rb"\n<</Size \d+/Root \d+ 0 R/Info \d+ 0 R>>\nstartxref\n\d+\n%%EOF\n\Z")
+_LONGEST_ENDING = 128  # bytes
 
 
 def write_pdf(file: BinaryIO, sheets: Iterable[Sheet], title: str = "") -> int:
@@ -33,6 +37,15 @@ def write_pdf(file: BinaryIO, sheets: Iterable[Sheet], title: str = "") -> int:
     for sheet in itertools.chain([first], remaining):
         document.add_page(sheet)
     return document.finish()
+
+
+def is_as_written(path: Path) -> bool:
+    """Whether a file is a PDF of ours that no other program has saved since, as with a note."""
+    if not is_our_pdf(path):
+        return False
+    with as_file_error(path), path.open("rb") as file:
+        file.seek(max(path.stat().st_size - _LONGEST_ENDING, 0))
+        return bool(_OUR_ENDING.search(file.read()))
 
 
 class _Objects:

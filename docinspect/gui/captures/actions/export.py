@@ -96,7 +96,7 @@ class ExportActions:
             if export.pages and not exported.pages:
                 self._tab.conclude(tr("No page passes, so none was written."), exported.problems)
             else:
-                self._tab.tell_saved(target, exported.problems)
+                self._tab.tell_saved(target, exported.problems, exported.summary)
 
         def start() -> None:
             self._document.run(

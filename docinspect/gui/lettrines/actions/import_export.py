@@ -142,14 +142,18 @@ class ImportExportActions:
         return document.shown_rows[: results if document.request.is_search else None]
 
     def _export(
-        self, target: Path | None, write: Callable[[Path, Collection, Job], Sequence[str] | None]
+        self,
+        target: Path | None,
+        count: int,
+        write: Callable[[Path, Collection, Job], Sequence[str] | None],
     ) -> None:
-        """`write` returns what the user must be warned of, in sentences."""
+        """`write` exports `count` lettrines, and returns its warnings, as sentences."""
         if target is None:
             return
 
         def written(warnings: Sequence[str] | None) -> None:
-            self._tab.tell_saved(target)
+            counts = tr_count("{n} lettrine exported.", "{n} lettrines exported.", count)
+            self._tab.tell_saved(target, counts=counts)
             if warnings:
                 self._tab.notice.warn(" ".join([self._tab.notice.message.text(), *warnings]))
 
@@ -163,8 +167,10 @@ class ImportExportActions:
         )
         scores = {hit.row: hit.score for hit in results} if results else None
         path = file_dialogs.new_file(self._tab, tr("Export a table"), self._stem(), _TABLES)
+        view = self._document.view
         self._export(
             path,
+            len(view.catalogue.rows if view else ()) if rows is None else len(rows),
             lambda path, collection, job: write_catalogue(path, collection.catalogue, rows, scores),
         )
 
@@ -185,6 +191,7 @@ class ImportExportActions:
             file_dialogs.new_file(
                 self._tab, tr("Save the plate"), design.title or self._stem(), kinds
             ),
+            len(rows),
             lambda path, collection, job: write_plate(path, collection, rows, design, job),
         )
 
@@ -192,6 +199,7 @@ class ImportExportActions:
         rows = self._chosen(_RESULTS_ON_A_PLATE)
         self._export(
             file_dialogs.folder(self._tab, tr("Export images into")),
+            len(rows),
             lambda folder, collection, job: write_images(folder, collection, rows, job),
         )
 

@@ -42,7 +42,7 @@ def numbers_in(pdf):
 
 
 def test_passing_pages_keep_their_subfolders_and_follow_a_change_of_case(batch, out):
-    assert batch.export(pages(out)) == (2, [])
+    assert batch.export(pages(out)).summary == "2 pages exported. 1 page left out."
     assert delivered(out) == {"al/a.jpg": 0, "bo/a.jpg": 2}
     batch.change(edits.move_to_case([BOS_A], "../Claim 7"))
     batch.export(pages(out, all_pages=True))
@@ -86,6 +86,37 @@ def test_the_last_page_is_withdrawn_too(batch, out):
     with pytest.raises(DocinspectError, match="No page passes"):
         batch.export(pages(out))
     assert delivered(out) == {}
+
+
+@pytest.mark.parametrize("change", [{"decision": edits.decision(False)}, {"removed": True}])
+def test_a_pdf_is_withdrawn_once_none_of_its_pages_passes(batch, tmp_path, change):
+    batch.export(pages(pdf := tmp_path / "pages.pdf"))
+    batch.change(dict.fromkeys(batch.captures, change))
+    with pytest.raises(DocinspectError, match=r"No page passes.*1 earlier file withdrawn"):
+        batch.export(pages(pdf))
+    assert not pdf.exists()
+
+
+def test_a_pdf_stays_if_no_photo_was_found_or_if_the_user_has_edited_it(batch, inbox, tmp_path):
+    batch.export(pages(pdf := tmp_path / "pages.pdf"))
+    with pytest.raises(DocinspectError, match="No page passes"):
+        ExportRun(pages(pdf), list(assess_all(inbox / "mistyped"))).write()
+    with pypdfium2.PdfDocument(pdf.read_bytes()) as edited:
+        edited[0].set_rotation(90)
+        edited.save(pdf)
+    with pytest.raises(DocinspectError, match="No page passes"):
+        batch.export(pages(pdf), [ALS_DARK])
+    assert pdf.exists()
+
+
+def test_an_export_counts_what_it_holds_and_what_it_has_withdrawn(batch, out):
+    export = pages(out, copies=out, notes=out, report=out.with_suffix(".csv"))
+    batch.export(export)
+    decide(batch, BOS_A, False)
+    assert batch.export(export).summary == (
+        "1 page exported. 2 pages left out. 3 photos copied. 2 retake notes."
+        " 3 photos in the report. 1 earlier file withdrawn."
+    )
 
 
 def test_with_no_batch_a_replaced_photo_is_withdrawn_but_other_days_pages_stay(inbox, out):
@@ -171,8 +202,8 @@ def test_each_case_gets_a_pdf_with_a_bookmark_for_each_file(batch, inbox, out):
 
 def test_a_photo_that_is_away_is_named_and_the_rest_are_written(batch, inbox, out):
     (inbox / "al" / "a.jpg").unlink()
-    count, (problem,) = batch.export(pages(out.with_suffix(".pdf")))
-    assert (count, problem.path) == (1, inbox / "al" / "a.jpg")
+    exported = batch.export(pages(out.with_suffix(".pdf")))
+    assert (exported.pages, [each.path for each in exported.problems]) == (1, [inbox / "al/a.jpg"])
     assert numbers_in(out.with_suffix(".pdf")) == [2]
 
 
