@@ -10,7 +10,8 @@ from docinspect.engine.lettrines.features.extract import RelativeBox
 _REACH = 0.15
 """How far a side may move outward, as a share of the box. More mends worse boxes, but takes in
 more of a letter that touches the block."""
-_DETAIL = 400  # pixels along the box and its reach
+_FLOURISH_REACH = 1.0  # the same, for ink that is of one piece with the block, and ends by then
+_DETAIL = 308  # pixels along the box
 _FAINT = 0.5  # of the way from the middle tone to the paper; more keeps thin rules, and stains
 _WITHIN = 0.6  # the share of a patch that must lie in the box
 _SPECK = 0.0004  # of the box's area: a smaller patch of ink is dirt
@@ -40,28 +41,53 @@ def block_corners(page: Pixels, box: RelativeBox) -> np.ndarray:
 
 def _outline(page: Pixels, box: RelativeBox) -> np.ndarray:
     """The convex outline of the block's ink, in fractions of the page; failing that, the box's."""
-    as_given = np.array(Quad.of(box).corners, float)
-    page_size = np.array(page.shape[1::-1])
-    start, end = np.reshape(box, (2, 2)) * page_size
-    reach = _REACH * np.minimum(end - start, 2 * (end - start).min()) + 2
-    origin = np.maximum(start - reach, 0).astype(int)
-    limit = np.minimum(np.ceil(end + reach), page_size).astype(int)
-    region = to_grey(shrink(page[origin[1] : limit[1], origin[0] : limit[0]], _DETAIL))
-    scale = region.shape[::-1] / (limit - origin)
-    left, top, right, bottom = ((np.stack([start, end]) - origin) * scale).round().astype(int).flat
-    inside = np.s_[top:bottom, left:right]
-    if not region[inside].size or not (ink := _block_ink(region, inside)).any():
-        return as_given
+    ink = _Ink(page, box, _REACH)
+    if ink.open_margins and (outline := _with_flourishes(page, box)) is not None:
+        return outline
+    for margin in ink.open_margins:  # it is the text or the page's edge: the box is a better guide
+        margin.fill(0)
+    if ink.mask.any():
+        outline = ink.outline()
+        if RelativeBox.around(outline).overlap(box) >= _LEAST_OVERLAP:
+            return outline
+    return np.array(Quad.of(box).corners, float)
 
-    # Where the ink runs on into the text or the page's edge, the box is the better guide.
-    sides = (ink[:top], ink[bottom:], ink[:, :left], ink[:, right:])
-    rims = (ink[0], ink[-1], ink[:, 0], ink[:, -1])
-    for beyond in [side for side, rim in zip(sides, rims, strict=True) if rim.any()]:
-        beyond.fill(0)
-    pixels = cv2.convexHull(cv2.findNonZero(ink)).reshape(-1, 1, 2)
-    hull = cv2.convexHull((pixels + UNIT_SQUARE).reshape(-1, 2).astype(np.int32)).reshape(-1, 2)
-    outline = (origin + hull / scale) / page_size
-    return outline if RelativeBox.around(outline).overlap(box) >= _LEAST_OVERLAP else as_given
+
+def _with_flourishes(page: Pixels, box: RelativeBox) -> np.ndarray | None:
+    """The outline of an initial that sprawls well into the left margin, if this one does."""
+    ink = _Ink(page, box, _FLOURISH_REACH)
+    if ink.open_margins or not ink.mask.any():
+        return None
+    outline = ink.outline()
+    return outline if outline[:, 0].min() < box.left - _REACH * (box.right - box.left) else None
+
+
+class _Ink:
+    """A block's ink, as far as `reach` around its box."""
+
+    def __init__(self, page: Pixels, box: RelativeBox, reach: float) -> None:
+        self._page_size = np.array(page.shape[1::-1])
+        start, end = np.reshape(box, (2, 2)) * self._page_size
+        margin = reach * np.minimum(end - start, 2 * (end - start).min()) + 2
+        self._origin = origin = np.maximum(start - margin, 0).astype(int)
+        limit = np.minimum(np.ceil(end + margin), self._page_size).astype(int)
+        around = page[origin[1] : limit[1], origin[0] : limit[0]]
+        region = to_grey(shrink(around, round(_DETAIL * (1 + 2 * reach))))
+        self._scale = region.shape[::-1] / (limit - origin)
+        corners = (np.stack([start, end]) - origin) * self._scale
+        left, top, right, bottom = corners.round().astype(int).flat
+        inside = np.s_[top:bottom, left:right]
+        mask = _block_ink(region, inside) if region[inside].size else np.zeros_like(region)
+        self.mask = mask
+        margins = (mask[:top], mask[bottom:], mask[:, :left], mask[:, right:])
+        rims = (mask[0], mask[-1], mask[:, 0], mask[:, -1])
+        self.open_margins = [each for each, rim in zip(margins, rims, strict=True) if rim.any()]
+        """The parts of `mask` beside the box in which the ink runs on, out of reach."""
+
+    def outline(self) -> np.ndarray:
+        pixels = cv2.convexHull(cv2.findNonZero(self.mask)).reshape(-1, 1, 2)
+        hull = cv2.convexHull((pixels + UNIT_SQUARE).reshape(-1, 2).astype(np.int32))
+        return (self._origin + hull.reshape(-1, 2) / self._scale) / self._page_size
 
 
 def _block_ink(region: np.ndarray, inside: tuple[slice, slice]) -> np.ndarray:

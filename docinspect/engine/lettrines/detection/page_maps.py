@@ -55,6 +55,11 @@ class PageMaps:
         peaks = (centre == cv2.dilate(centre, np.ones((3, 3)))) & (centre > _LEAST_PEAK)
         return [self._candidate(row, column) for row, column in np.argwhere(peaks).tolist()]
 
+    def stamp_chance(self, box: RelativeBox) -> float:
+        """The mean probability, over a box, that it is on a stamp."""
+        columns, rows = np.ceil(self._size / CELL).astype(int)
+        return float(box.cut_from(self._probabilities[STAMP, :rows, :columns]).mean())
+
     def ornaments(self) -> list[tuple[RelativeBox, float]]:
         """The box and the confidence of each patch of ornament."""
         probabilities = self._probabilities[ORNAMENT]

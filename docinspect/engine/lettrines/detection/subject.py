@@ -5,19 +5,20 @@ from enum import StrEnum
 import numpy as np
 import scipy  # its parts load when first used
 
-from docinspect.engine.io.images import Grey, Pixels, shrink, to_grey
-from docinspect.engine.lettrines.features.preprocess import resized, signal, stretch
+from docinspect.engine.io.images import Grey, Pixels, to_grey
+from docinspect.engine.lettrines.features.preprocess import reduce, resized, signal, stretch
 from docinspect.engine.networks import run_network
 
 SUBJECT_FILE = "image_subject.onnx"
 SIDE = 128
 """Of the square that the network sees, in pixels."""
 
-_PAGE_FROM = 0.6
+_PAGE_FROM = 0.7
 """The probability from which an image is a page. A cut image taken for one may not be indexed."""
+_DOUBTFUL = (0.4, 0.95)  # the probabilities of a page at which the mirror image is asked too
 _INITIAL_FROM = 0.15
-"""The same for an initial, among other images. Lower gives more graphics a style, and higher
-leaves more initials with none."""
+"""The probability from which any other image is an initial. Lower gives more graphics a style, and
+higher leaves more initials with none."""
 
 
 class Subject(StrEnum):
@@ -32,7 +33,11 @@ class Subject(StrEnum):
 
 def subject_of(pixels: Pixels) -> Subject:
     """Say what an image shows. Its thumbnail will do."""
-    page, initial, graphic, other = subject_probabilities(pixels)
+    square = letterboxed(to_grey(reduce(pixels)))
+    probabilities = _probabilities(square)
+    if _DOUBTFUL[0] < probabilities[0] < _DOUBTFUL[1]:
+        probabilities = (probabilities + _probabilities(square[:, ::-1])) / 2
+    page, initial, graphic, other = probabilities
     if page >= _PAGE_FROM:
         return Subject.PAGE
     if initial >= _INITIAL_FROM * (1 - page):
@@ -40,9 +45,8 @@ def subject_of(pixels: Pixels) -> Subject:
     return Subject.GRAPHIC if graphic >= other else Subject.OTHER
 
 
-def subject_probabilities(pixels: Pixels) -> np.ndarray:
+def _probabilities(square: Grey) -> np.ndarray:
     """The probability of each `Subject`, in order."""
-    square = letterboxed(to_grey(shrink(pixels, 2 * SIDE)))
     (logits,) = run_network(SUBJECT_FILE, signal(square)[None, None], "logits")
     return scipy.special.softmax(logits[0])
 

@@ -84,3 +84,13 @@ def test_a_loose_or_short_box_is_brought_to_the_outer_rule_of_the_block(page, er
     true = page.initials[0].box
     rough = RelativeBox(*np.add(true, error * np.array([-1, -2 / 3, 1, 2 / 3])))
     assert tightened(page.pixels, rough) == pytest.approx(true, abs=0.002)
+
+
+def test_a_flourish_in_the_margin_is_cut_with_its_initial_but_a_long_rule_is_not():
+    sheet = np.full((1000, 1000), 230, np.uint8)
+    block = RelativeBox(0.4, 0.4, 0.5, 0.5)
+    block.cut_from(sheet)[:] = 20
+    ruled = cv2.line(sheet.copy(), (400, 450), (100, 450), 20, 3)
+    assert tightened(ruled, block) == pytest.approx(block, abs=0.003)
+    cv2.line(sheet, (405, 495), (340, 570), 20, 3)
+    assert tightened(sheet, block) == pytest.approx((0.34, 0.4, 0.5, 0.57), abs=0.005)
