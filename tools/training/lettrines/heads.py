@@ -17,17 +17,26 @@ BLOCK = {"mean": 1, "deviation": 0.5}
 
 _COMPONENTS = 400
 _TYPICAL_BOOK = 10  # images; larger books count for no more
+_DRAWN_SET = 6  # a generated initial counts as one of so many siblings
 _REPRINTS_IN_LOOK = 0.3
 
 
 def style_head(features: Features, corpus: Corpus, allowed: np.ndarray) -> np.ndarray:
-    """Logistic regression on the labelled initials, their reprints, and generated initials."""
+    """Logistic regression on the labelled initials, their reprints, and generated initials.
+
+    A book's initials of one style are near-siblings: the more there are, the less each counts.
+    """
     space = _Space.of(features, allowed, STYLE)
     rows = corpus.scored[allowed[corpus.scored]]
     real = space(np.concatenate([features.clean[rows, None], features.views[rows]], axis=1))
     styles = np.repeat([STYLES.index(style) for style in corpus.style[rows]], real.shape[1])
+    sets = list(zip(corpus.book[rows], corpus.style[rows], strict=True))
+    sizes = np.repeat([sets.count(each) for each in sets], real.shape[1])
+    weights = np.concatenate([sizes, np.full(len(features.drawn), _DRAWN_SET)]) ** -0.5
     regression = LogisticRegression(C=25 / real.shape[1], max_iter=500).fit(
-        np.vstack([*real, space(features.drawn)]), np.concatenate([styles, features.drawn_styles])
+        np.vstack([*real, space(features.drawn)]),
+        np.concatenate([styles, features.drawn_styles]),
+        sample_weight=weights / weights.mean(),
     )
     return space.head(regression.coef_.T, regression.intercept_)
 

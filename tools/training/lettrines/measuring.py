@@ -1,6 +1,5 @@
 """Run the trained trunk over every picture and its altered views, for the heads to learn from."""
 
-import copy
 import string
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -41,12 +40,12 @@ class Features:
 
 def measure(trunk: Trunk, corpus: Corpus, sources: Sequence[Grey], seed: int) -> Features:
     rng = np.random.default_rng(seed)
-    quick = copy.deepcopy(trunk).to(torch.bfloat16, memory_format=torch.channels_last)
+    trunk.to(memory_format=torch.channels_last)
 
     @torch.inference_mode()
     def groups(picture: Grey) -> dict[str, np.ndarray]:
-        cells = quick(torch.from_numpy(signal(picture))[None, None].bfloat16())
-        return feature_groups(picture, cells[0].float().numpy())
+        cells = trunk(torch.from_numpy(signal(picture))[None, None])
+        return feature_groups(picture, cells[0].numpy())
 
     def vector(picture: Grey) -> np.ndarray:
         return np.concatenate([*groups(picture).values()])

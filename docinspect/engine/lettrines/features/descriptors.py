@@ -15,7 +15,8 @@ TRUNK_FILE, HEADS_FILE = "lettrines.onnx", "lettrines.npz"
 MODEL_VERSION = model_version(TRUNK_FILE, HEADS_FILE)
 STYLES = ("hatched", "white", "crible", "black", "plain", "other")
 
-_LOOK_IN_STYLE = 128 - len(STYLES)  # dimensions
+_LOOK_IN_STYLE = 128 - len(STYLES)
+"""The last dimensions of `look`. Its first ones would favour like scans over like grounds."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ class Heads:
         doubt = np.sqrt(
             np.maximum(1 - (probabilities * probabilities).sum(axis=-1, keepdims=True), 1e-3)
         )
-        style = np.concatenate([probabilities, doubt * unit(look[..., :_LOOK_IN_STYLE])], axis=-1)
+        details = unit(look[..., -_LOOK_IN_STYLE:])
+        style = np.concatenate([probabilities, doubt * details], axis=-1)
         return Descriptors(unit(style), unit(look), unit(block), probabilities)
 
 
