@@ -11,7 +11,7 @@ from docinspect.engine.io.images import Grey, Pixels
 from docinspect.engine.lettrines.detection.finder import FINDER_VERSION
 from docinspect.engine.lettrines.detection.subject import Subject, subject_of
 from docinspect.engine.lettrines.features.descriptors import MODEL_VERSION, Descriptors, describe
-from docinspect.engine.lettrines.features.extract import analyse
+from docinspect.engine.lettrines.features.extract import Cutout
 from docinspect.engine.lettrines.letters.reader import READER_VERSION, read_letter
 from docinspect.engine.lettrines.zipf.patterns import Patterns
 
@@ -73,15 +73,20 @@ class Analysis:
     results: Results
 
 
-def analysed(pixels: Pixels, levels: str, subject: Subject | None = None) -> Analysis:
-    """Run the models on a picture at full size. Its `subject` may be known already."""
-    lettrine = analyse(pixels, levels)
+def analysed(pixels: Pixels, levels: str) -> Analysis:
+    """Run the models on a picture at full size."""
+    return analysed_cutout(Cutout(pixels), levels)
+
+
+def analysed_cutout(cutout: Cutout, levels: str, subject: Subject | None = None) -> Analysis:
+    """The same, for a picture that is reduced already, and whose `subject` may be known."""
+    lettrine = cutout.analyse(levels)
     results = dict(_descriptor_results(lettrine.descriptors))
     if subject:
         results |= _subject_results(subject)
     for model in MODELS:
         if model.outputs[0] not in results:
-            results |= model.run(lettrine.grey)
+            results |= model.run(cutout.grey)
     return Analysis(lettrine.thumbnail, lettrine.patterns, levels, results)
 
 

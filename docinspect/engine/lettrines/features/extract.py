@@ -76,13 +76,24 @@ class Lettrine:
         return grey_thumbnail(self.thumbnail)
 
 
+class Cutout:
+    """A lettrine's pixels, with the thumbnail that every model looks at, made once."""
+
+    def __init__(self, pixels: Pixels) -> None:
+        self._pixels = pixels
+        self._thumbnail = reduce(pixels)
+        self.grey = images.to_grey(self._thumbnail)
+
+    def analyse(self, levels: str) -> Lettrine:
+        return Lettrine(
+            images.encode(self._thumbnail, quality=_THUMBNAIL_QUALITY),
+            count_patterns(images.to_grey(self._pixels), levels),
+            describe(self.grey),
+        )
+
+
 def analyse(pixels: Pixels, levels: str = "means") -> Lettrine:
-    thumbnail = reduce(pixels)
-    return Lettrine(
-        images.encode(thumbnail, quality=_THUMBNAIL_QUALITY),
-        count_patterns(images.to_grey(pixels), levels),
-        describe(images.to_grey(thumbnail)),
-    )
+    return Cutout(pixels).analyse(levels)
 
 
 def read_lettrine(path: Path, box: RelativeBox = WHOLE, levels: str = "means") -> Lettrine:

@@ -8,13 +8,12 @@ from docinspect.engine.errors import being_written
 from docinspect.engine.io.identity import read_identified
 from docinspect.engine.io.images import Picture, Pixels
 from docinspect.engine.io.page_ref import PageRef
-from docinspect.engine.lettrines.collection.analysis import Analysis, analysed
+from docinspect.engine.lettrines.collection.analysis import Analysis, analysed, analysed_cutout
 from docinspect.engine.lettrines.collection.catalogue import Catalogue
 from docinspect.engine.lettrines.collection.sources import Origin
 from docinspect.engine.lettrines.detection.finder import Kind, find_initials
 from docinspect.engine.lettrines.detection.subject import Subject, subject_of
-from docinspect.engine.lettrines.features.extract import WHOLE, RelativeBox
-from docinspect.engine.lettrines.features.preprocess import reduce
+from docinspect.engine.lettrines.features.extract import WHOLE, Cutout, RelativeBox
 from docinspect.engine.lettrines.indexing.planning import (
     Options,
     PageTask,
@@ -40,8 +39,6 @@ class Cut:
     """The known lettrine that it is, if any."""
     confidence: float = 1
     confirmed: bool = False
-    subject: Subject | None = None
-    """What it shows, where that is known already."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +90,7 @@ def read_page(
     cut_boxes = {row: box for row, box in boxes.items() if box != WHOLE}
     has_whole = len(cut_boxes) < len(boxes)
     is_requested = not options.whole_pages.isdisjoint(boxes)
-    new, was_searched = [], False
+    new, whole, was_searched = [], None, False
     if options.whole_images:
         if options.add and not has_whole and not sources.present[list(boxes)].any():
             new = [Cut(WHOLE, Origin.FILE, confirmed=True)]
@@ -105,8 +102,8 @@ def read_page(
             elif row is not None and is_redrawn(zone, row, sources):
                 again[row] = Cut(zone, Origin.ZONE, row)
     elif is_requested or is_to_search(catalogue, page_row, has_whole, options):
-        if not boxes and (whole := _as_one_lettrine(pixels, task.page_count, options)):
-            new = [whole]
+        if not boxes and (whole := _as_one_lettrine(pixels, task.page_count, options, levels)):
+            new = [Cut(WHOLE, Origin.FILE)]
         else:
             found, was_searched = _found_on(pixels, options), True
             new = [cut for cut in found if row_at(cut.box, cut_boxes, sources) is None]
@@ -118,22 +115,25 @@ def read_page(
         task,
         fields,
         recognised,
-        [(cut, analysed(cut.box.cut_from(pixels), levels, cut.subject)) for cut in cuts],
+        [(cut, whole or analysed(cut.box.cut_from(pixels), levels)) for cut in cuts],
         page_thumbnail_of(pixels) if is_page and not has_thumbnail else None,
         was_searched,
     )
 
 
-def _as_one_lettrine(pixels: Pixels, page_count: int, options: Options) -> Cut | None:
-    """The whole image, unless it is a page. Within a book, a plate or a cover is a page too."""
-    subject = subject_of(reduce(pixels))
+def _as_one_lettrine(
+    pixels: Pixels, page_count: int, options: Options, levels: str
+) -> Analysis | None:
+    """Analyse the whole image, unless it is a page. In a book, so is a plate or a cover."""
+    cutout = Cutout(pixels)
+    subject = subject_of(cutout.grey)
     if page_count == 1:
         stays_whole = subject is not Subject.PAGE
     else:
         stays_whole = subject is Subject.INITIAL or (
             options.ornaments and subject is Subject.GRAPHIC
         )
-    return Cut(WHOLE, Origin.FILE, subject=subject) if stays_whole else None
+    return analysed_cutout(cutout, levels, subject) if stays_whole else None
 
 
 def _found_on(page: Pixels, options: Options) -> list[Cut]:
