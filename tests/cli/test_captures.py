@@ -7,6 +7,7 @@ import pytest
 
 from docinspect.engine.captures.assessment.profile import load_profile
 from docinspect.engine.captures.batch.batch import Batch
+from docinspect.engine.captures.batch.watcher import Watcher
 from docinspect.engine.io import images
 from tests.drawn import write_image
 from tests.inbox import delivered, jpeg, put
@@ -157,3 +158,25 @@ def test_senders_added_to_a_batch_one_after_another_get_notes_of_their_own(run, 
         (False, True),
         (True, False),
     ]
+
+
+def test_a_photo_replaced_during_a_watch_is_not_exported_on_its_old_verdict(
+    run, inbox, tmp_path, monkeypatch
+):
+    verdicts, arrivals = [], Watcher.arrivals
+
+    def replace_once_judged(result, *_):
+        verdicts.append(result.standing)
+        if result.passes:
+            put(inbox / "a.jpg", 1)
+
+    def until_judged_again(*arguments):
+        if "retake" in verdicts:
+            raise KeyboardInterrupt
+        return arrivals(*arguments)
+
+    monkeypatch.setattr(Watcher, "arrivals", until_judged_again)
+    monkeypatch.setattr("docinspect.cli.assess.say_result", replace_once_judged)
+    put(inbox / "a.jpg", 0)
+    run("assess", inbox, "--watch", "--pages-to", tmp_path / "out")
+    assert list(tmp_path.glob("out/*.jpg")) == []

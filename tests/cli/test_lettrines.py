@@ -159,3 +159,10 @@ def test_a_plate_of_blocks_finds_them_first(run, tmp_path):
         "block",
     )
     assert "Block 1" in (tmp_path / "plate.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("header", ["file,,book", "file,confidence,book"])
+def test_a_column_that_is_not_imported_is_named(run, store, tmp_path, header):
+    (tmp_path / "t.csv").write_text(f"{header}\ncrible/A.jpg,my note,Herbal\n")
+    ran = run("label", tmp_path / "t.csv", "--store", store)
+    assert "left out" in ran.out + ran.err

@@ -36,6 +36,13 @@ def test_a_file_that_macos_sends_is_opened(user, keeper, qapp, store):
     assert user.lettrines.document.file.path.samefile(store)
 
 
+def test_the_macos_bundle_asks_to_be_sent_our_files(user, pytestconfig):
+    spec = (pytestconfig.rootpath / "packaging" / "docinspect.spec").read_text("utf-8")
+    assert "CFBundleDocumentTypes" in spec
+    for tab in (user.lettrines, user.captures):
+        assert f'"CFBundleTypeExtensions", ["{tab.suffix[1:]}"]' in spec
+
+
 def test_help_opens_the_tabs_guide_and_follows_its_links(user):
     user.press("Ctrl+2")
     user.choose(user.window.manual)

@@ -1,7 +1,7 @@
 """Typing, importing and removing: no key may change a label that the user did not mean."""
 
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
@@ -27,14 +27,21 @@ def user(user, store):
     return user
 
 
-def test_typing_after_adding_a_column_fills_that_column(user, monkeypatch):
-    will_type(monkeypatch, "town")
+def test_typing_after_adding_a_column_fills_that_column(user):
+    def answer():  # a real dialog, since it takes the focus and gives it back
+        dialog = QApplication.activeModalWidget()
+        dialog.setTextValue("town")
+        dialog.accept()
+
     select(user, 0, 1)
+    QTimer.singleShot(0, answer)
     user.choose(user.lettrines.label_actions.add_column)
+    user.window.activateWindow()
+    user.wait()
     user.type("Lyon")
     user.press("Return")
-    assert labels(user, "town")[:3] == ["Lyon", "Lyon", ""]
     assert not any(labels(user, "letter"))
+    assert labels(user, "town")[:3] == ["Lyon", "Lyon", ""]
 
 
 def test_tab_visits_the_fields_from_top_to_bottom(user):

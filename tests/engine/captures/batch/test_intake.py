@@ -38,8 +38,8 @@ def test_a_renamed_folder_keeps_its_decisions_when_new_photos_take_its_names(inb
     put(today / "a.jpg", 2)
     with Batch(monday / "d.batch") as batch:
         take(batch)
-        assert [each.path for each in batch.captures.values()] == [monday / "a.jpg"]
         assert reasons(batch) == {"a.jpg": "stained"}
+        assert [each.path for each in batch.captures.values()] == [monday / "a.jpg"]
 
 
 def test_a_batch_copied_with_its_photos_works_on_the_copies(decided, tmp_path_factory):
@@ -88,8 +88,11 @@ def test_a_turn_and_corners_follow_a_photo_that_was_turned_in_its_file(decided, 
 def test_decisions_follow_their_pages_when_a_tiff_gains_or_loses_some(day, inbox):
     put_tiff(inbox / "s.tif", 0, 2)
     decide(day, take(day, inbox)[1], False, "two")
+    put_tiff(inbox / "s.tif", 0, 2, 6)
+    take(day, inbox)
+    assert reasons(day)["s.tif, page 2"] == "two"
     put_tiff(inbox / "s.tif", 4, 0, 2, 6)
-    assert take(day, inbox) == [3, 1, 2, 4]
+    assert take(day, inbox) == [4, 1, 2, 3]
     assert reasons(day)["s.tif, page 3"] == "two"
     put_tiff(inbox / "s.tif", 0)
     take(day)
@@ -99,13 +102,14 @@ def test_decisions_follow_their_pages_when_a_tiff_gains_or_loses_some(day, inbox
     assert reasons(day) == {"s.tif, page 1": None, "s.tif, page 2": "two"}
 
 
-def test_a_decision_on_an_unscored_photo_outlives_a_chmod_and_a_rename(day, inbox):
+@pytest.mark.parametrize("name", ["a.jpg", "z.jpg"])
+def test_a_decision_on_an_unscored_photo_outlives_a_chmod_and_a_rename(day, inbox, name):
     put(inbox / "a.jpg", 0)
     decide(day, day.add([inbox])[0], False, "stained")
     (inbox / "a.jpg").chmod(0o600)
-    (inbox / "a.jpg").rename(inbox / "z.jpg")
+    (inbox / "a.jpg").rename(inbox / name)
     assert take(day, inbox) == [1]
-    assert reasons(day) == {"z.jpg": "stained"}
+    assert reasons(day) == {name: "stained"}
 
 
 @pytest.mark.parametrize("length", [0, 400])
@@ -127,6 +131,11 @@ def test_a_renamed_photo_is_found_without_being_named_again(decided, inbox, name
     found = {os.path.normcase(each): reason for each, reason in reasons(decided).items()}
     assert found == {os.path.normcase(name): "stained", "b.jpg": None}
     assert decided.unscored() == []
+
+
+def test_a_renamed_folder_that_is_added_again_keeps_its_decisions(decided, inbox):
+    take(decided, inbox.rename(inbox.with_name("monday")))
+    assert reasons(decided) == {"a.jpg": "stained", "b.jpg": None}
 
 
 def test_a_photo_both_renamed_and_retagged_keeps_its_decision(decided, inbox):

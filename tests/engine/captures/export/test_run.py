@@ -62,6 +62,7 @@ def test_a_page_that_no_longer_passes_is_withdrawn_and_nothing_else(batch, out, 
     put(out / "al" / "mine.jpg", 8)
     change(batch)
     batch.export(pages(out))
+    assert 0 not in delivered(out).values()
     assert delivered(out) == {"al/mine.jpg": 8, "bo/a.jpg": 2}
 
 

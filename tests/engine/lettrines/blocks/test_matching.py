@@ -120,13 +120,13 @@ def test_two_initials_are_not_one_block_for_sharing_what_a_library_adds(photogra
 
 @pytest.mark.parametrize(
     "altered",
-    [lambda grey: 255 - grey, lambda grey: np.pad(grey, 130, constant_values=15)],
+    [lambda grey: 255 - grey, lambda grey: np.pad(grey, 400, constant_values=15)],
     ids=["negative", "on a black cloth"],
 )
 def test_a_negative_or_a_dark_surround_finds_its_block_first(sampled, shelf, altered):
     names, vectors, thumbnails = shelf
-    scores, verified = find_block(altered(to_grey(sampled[0].pixels)), vectors, thumbnails)
-    assert list(verified) == [scores.argmax()] == [names.index(sampled[0].block)]
+    scores, verified = find_block(altered(to_grey(sampled[12].pixels)), vectors, thumbnails)
+    assert list(verified) == [scores.argmax()] == [names.index(sampled[12].block)]
 
 
 def test_an_alignment_undoes_perspective():

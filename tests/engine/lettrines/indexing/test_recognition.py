@@ -44,8 +44,8 @@ def test_another_picture_under_an_old_name_takes_no_label(collection, initials, 
     labelled.write_bytes((initials / "crible" / "B.jpg").read_bytes())
     retag(labelled)
     report = index(collection, [initials])
-    assert (report.added, report.missing) == (1, 1)
     assert letters(collection) == [("A.jpg", True)]
+    assert (report.added, report.missing) == (1, 1)
     assert collection.pixels(0)[1] is False
     labelled.write_bytes(original)
     index(collection, [initials])
