@@ -56,9 +56,9 @@ def delivered(folder):
     return {path.relative_to(folder).as_posix(): number_in(path) for path in folder.rglob("*.jpg")}
 
 
-def measure(pixels, codes, framing, corners=None, turn=None):
-    size = pixels.shape[1], pixels.shape[0]
-    box, is_good = (0, 0, *size), pixels.mean() > 128
+def measure(photo, codes, framing, corners=None, turn=None):
+    size = photo.size
+    box, is_good = (0, 0, *size), photo.pixels.mean() > 128
     findings = () if is_good else (Finding("too-dark", (10, 10, 30, 30), ("top-left",)),)
     legibility = Legibility(0.99 if is_good else 0.1, (Tile(box, 1, 1, box),), findings)
     geometry = whole_photo(size).turned(turn or 0)

@@ -4,7 +4,7 @@ import io
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, cast
@@ -30,7 +30,9 @@ SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".tif", ".tiff", ".webp", ".avif", ".heic"}
     | {".heif", ".hif", ".jp2", ".j2k", ".jpf", ".jpx", ".bmp", ".gif", ".pbm", ".pgm", ".ppm"}
 )
-_FLIPS = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}  # for each EXIF orientation, the code for cv2.flip
+# For each EXIF orientation, the codes for cv2.rotate and then for cv2.flip.
+_TURNS = dict.fromkeys((5, 6, 7), cv2.ROTATE_90_CLOCKWISE) | {8: cv2.ROTATE_90_COUNTERCLOCKWISE}
+_FLIPS = {2: 1, 3: -1, 4: 0, 5: 1, 7: 0}
 SIDEWAYS = (5, 6, 7, 8)
 """The EXIF orientations that swap an image's width and height."""
 _SQUARE_ENOUGH = 0.02  # by which the dpi across and down may differ
@@ -44,6 +46,8 @@ class Picture:
     """Width and height of the upright image at full resolution."""
     dpi: float | None
     """Pixels to an inch of the paper, at full resolution. None unless the file truly says."""
+    orientation: int = 1
+    """The EXIF turn that `pixels` still need. Only `read_as_stored` leaves one."""
 
 
 @dataclass(frozen=True)
@@ -65,14 +69,23 @@ def read_picture(
     path: Path, page: int = 1, *, grey: bool = False, longest: int | None = None
 ) -> Picture:
     """Decode a page, counted from 1. Given `longest`, reduce it until no side exceeds that."""
+    picture = read_as_stored(path, page, grey=grey, longest=longest)
+    pixels = upright((to_grey if grey else unpadded)(picture.pixels), picture.orientation)
+    return Picture(shrink(pixels, longest) if longest else pixels, picture.size, picture.dpi)
+
+
+def read_as_stored(
+    path: Path, page: int = 1, *, grey: bool = False, longest: int | None = None
+) -> Picture:
+    """Decode a page, and leave `upright` and `unpadded` to the caller, for a reduced copy.
+
+    `grey` and `longest` are hints, which a decoder follows where that saves it work.
+    """
     with _opened(path) as (file, format):
         _check_page(path, page)
         if format == "PDF":
-            picture = _read_pdf_page(path, page, grey, longest)
-        else:
-            picture = _read_image(path, file, format, page, grey, longest)
-    pixels = to_grey(picture.pixels) if grey else picture.pixels
-    return Picture(shrink(pixels, longest) if longest else pixels, picture.size, picture.dpi)
+            return _read_pdf_page(path, page, grey, longest)
+        return _read_image(path, file, format, page, grey, longest)
 
 
 def read_header(path: Path, page: int = 1) -> Header:
@@ -131,10 +144,15 @@ def pixel_count(path: Path, page: int = 1) -> int:
 
 
 def upright(pixels: Pixels, orientation: int) -> Pixels:
-    """Turn stored pixels as their EXIF orientation, from 1 to 8, asks."""
-    if orientation in SIDEWAYS:
-        pixels = cv2.transpose(pixels)
+    """Turn stored pixels as their EXIF orientation asks. It runs from 1 to 8."""
+    if orientation in _TURNS:
+        pixels = cv2.rotate(pixels, _TURNS[orientation])
     return cv2.flip(pixels, _FLIPS[orientation]) if orientation in _FLIPS else pixels
+
+
+def unpadded(pixels: np.ndarray) -> Pixels:
+    """Drop the unused fourth channel that a colour JPEG is decoded with."""
+    return cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB) if pixels.shape[2:] == (4,) else pixels
 
 
 def to_grey(pixels: Pixels) -> Grey:
@@ -231,9 +249,8 @@ def _read_image(
         pixels = eight_bits.decode_deep_colour(file)
     tags = headers.read_tags(image)
     orientation = _orientation(tags)
-    return _with_square_pixels(
-        path, upright(pixels, orientation), size, orientation, image.info, tags
-    )
+    stored = Picture(pixels, size, None, orientation)
+    return _with_square_pixels(path, stored, orientation, image.info, tags)
 
 
 def _read_tiff_page(path: Path, page: tiff.TiffPage, grey: bool) -> Picture:
@@ -249,7 +266,9 @@ def _read_tiff_page(path: Path, page: tiff.TiffPage, grey: bool) -> Picture:
         tags, pixels = headers.read_tags(image), eight_bits.decode(image, grey)
         if _may_have_lost_bits(image, pixels):
             pixels = eight_bits.decode_deep_colour(file, page.header)
-    return _with_square_pixels(path, pixels, header.size, header.orientation, {}, tags)
+    return _with_square_pixels(
+        path, Picture(pixels, header.size, None), header.orientation, {}, tags
+    )
 
 
 def _may_have_lost_bits(image: Image.Image, pixels: Pixels) -> bool:
@@ -258,14 +277,13 @@ def _may_have_lost_bits(image: Image.Image, pixels: Pixels) -> bool:
 
 def _with_square_pixels(
     path: Path,
-    pixels: Pixels,
-    stored_size: tuple[int, int],
+    decoded: Picture,
     orientation: int,
     info: Mapping[Any, Any],
     tags: Mapping[int, Any],
 ) -> Picture:
-    """Give upright pixels their size and dpi, and make them square: a fax's are twice as high."""
-    (width, height), stated = stored_size, resolution.stated_dpi(info, tags)
+    """Give a picture its upright size, its dpi, and square pixels: a fax's are twice as high."""
+    (width, height), stated = decoded.size, resolution.stated_dpi(info, tags)
     across, down = stated or (1, 1)
     if orientation in SIDEWAYS:
         width, height, across, down = height, width, down, across
@@ -273,9 +291,11 @@ def _with_square_pixels(
     if abs(across - down) > _SQUARE_ENOUGH * dpi:
         width, height = round(width * dpi / across), round(height * dpi / down)
         _check_size(path, (width, height))
+        pixels = upright(decoded.pixels, decoded.orientation)
         pixels = cv2.resize(pixels, None, fx=dpi / across, fy=dpi / down)
+        decoded = replace(decoded, pixels=pixels, orientation=1)
     is_true = stated and not resolution.is_nominal(dpi, tags)
-    return Picture(pixels, (width, height), dpi if is_true else None)
+    return replace(decoded, size=(width, height), dpi=dpi if is_true else None)
 
 
 def _tiff_offsets(path: Path) -> list[int]:

@@ -16,13 +16,12 @@ from docinspect.engine.captures.legibility.defects import Finding, PixelRect
 from docinspect.engine.captures.legibility.predict import MODEL_VERSION as MODEL_VERSION
 from docinspect.engine.captures.legibility.predict import Legibility, judge
 from docinspect.engine.captures.page.outline import Outline, find_outline, outline_at, whole_frame
-from docinspect.engine.captures.page.segmentation import segment
+from docinspect.engine.captures.page.segmentation import LONGEST, segment
 from docinspect.engine.captures.preparation.geometry import PageGeometry
 from docinspect.engine.captures.preparation.pyramid import Pyramid
 from docinspect.engine.captures.preparation.survey import find_geometry, geometry_without_text
 from docinspect.engine.errors import DocinspectError
 from docinspect.engine.i18n import N_
-from docinspect.engine.io import images
 from docinspect.engine.io.images import Grey, Pixels
 
 type Corners = tuple[tuple[float, float], ...]
@@ -90,7 +89,7 @@ class Assessment:
 
 
 def measure_capture(
-    pixels: Pixels,
+    photo: Pyramid | Pixels,
     codes: Iterable[str],
     framing: Framing = Framing.OUTLINE,
     corners: Corners | None = None,
@@ -102,12 +101,12 @@ def measure_capture(
     `corners` (in pixels) and `turn` (in degrees clockwise) are the user's, and overrule ours.
     Given a `spare` thread, the paper's part of the work is done there meanwhile.
     """
-    grey = images.to_grey(pixels)
-    photo = Pyramid(grey)
-    size = photo.size
+    colour = photo if isinstance(photo, Pyramid) else Pyramid(photo)
+    grey, size = colour.grey.pixels, colour.size
+    reduced, _ = colour.grey.level(max(size) / LONGEST)
 
     def papers_part() -> tuple[PixelRect, dict[str, float]]:
-        box = (0, 0, *size) if framing == Framing.WHOLE else segment(grey).box
+        box = (0, 0, *size) if framing == Framing.WHOLE else segment(reduced, size).box
         return box, _measured(grey, box, codes, {})
 
     paper = spare.submit(papers_part).result if spare else cache(papers_part)
@@ -116,10 +115,10 @@ def measure_capture(
     else:
         outline = find_outline(grey) if framing == Framing.OUTLINE else _around(paper()[0], size)
     is_given = bool(corners) or framing != Framing.OUTLINE
-    geometry = find_geometry(photo, outline, is_set_by_hand=is_given)
+    geometry = find_geometry(colour.grey, outline, is_set_by_hand=is_given)
     if turn is not None:
         geometry = geometry.turned(turn)
-    legibility = judge(photo, Pyramid(pixels) if pixels.ndim == 3 else photo, outline, geometry)
+    legibility = judge(colour.grey, colour, outline, geometry)
     if legibility.accuracy is None:
         geometry = geometry_without_text(size, outline, is_given).turned(turn or 0)
     box, measures = paper()
@@ -128,8 +127,7 @@ def measure_capture(
     )
 
 
-def with_measures(reading: Measurements, pixels: Pixels, codes: Iterable[str]) -> Measurements:
-    grey = images.to_grey(pixels)
+def with_measures(reading: Measurements, grey: Grey, codes: Iterable[str]) -> Measurements:
     return replace(reading, measures=_measured(grey, reading.box, codes, reading.measures))
 
 
@@ -175,7 +173,7 @@ def checked_request(
 
 
 def assess(
-    photo: str | Path | images.Pixels,
+    photo: str | Path | Pixels,
     profile: Profile | None = None,
     *,
     page: int = 1,
@@ -186,12 +184,12 @@ def assess(
     profile = profile or default_profile()
     request = checked_request(profile, measures, framing)
     if isinstance(photo, str | Path):
-        pixels = images.read_picture(Path(photo), page).pixels
+        pyramid = Pyramid.read(Path(photo), page)
     elif (
         photo.dtype == np.uint8 and photo.size and photo.ndim > 1 and photo.shape[2:] in ((), (3,))
     ):
-        pixels = np.ascontiguousarray(photo)
+        pyramid = Pyramid(photo)
     else:
         raise DocinspectError("An array must be of uint8, in grey or RGB.")
     with ThreadPoolExecutor(1) as spare:
-        return apply_profile(measure_capture(pixels, *request, spare=spare), profile)
+        return apply_profile(measure_capture(pyramid, *request, spare=spare), profile)

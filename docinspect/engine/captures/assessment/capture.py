@@ -13,11 +13,12 @@ from docinspect.engine.captures.assessment.assess import (
     with_measures,
 )
 from docinspect.engine.captures.preparation.geometry import PageGeometry
+from docinspect.engine.captures.preparation.pyramid import Pyramid
 from docinspect.engine.errors import FileError, printable
 from docinspect.engine.i18n import tr
 from docinspect.engine.io.files import Stamp
 from docinspect.engine.io.identity import read_identified
-from docinspect.engine.io.images import Picture, Pixels
+from docinspect.engine.io.images import Picture
 from docinspect.engine.io.page_ref import PageRef
 from docinspect.engine.workers import Job, parallel_map
 
@@ -162,7 +163,7 @@ class Capture:
 
 def score_capture(
     capture: Capture, codes: Collection[str], framing: Framing
-) -> tuple[Capture, Pixels | None]:
+) -> tuple[Capture, Pyramid | None]:
     """Give a capture a reading with the measures `codes`, or an error.
 
     It takes the stamp and the hash of the bytes that were decoded. Their pixels come with it if
@@ -171,16 +172,18 @@ def score_capture(
     if capture.is_scored(codes, framing):
         return capture, None
     try:
-        picture, version = read_identified(capture.path, capture.source.read)
+        photo, version = read_identified(
+            capture.path, lambda: Pyramid.read(capture.path, capture.page)
+        )
     except FileError as error:
         return replace(capture, error=error.cause), None
     known = capture.reading_for(framing) if version.hash == capture.hash else None
     if known:
-        reading = with_measures(known, picture.pixels, codes)
+        reading = with_measures(known, photo.grey.pixels, codes)
     else:
-        reading = measure_capture(picture.pixels, codes, framing, capture.corners, capture.turn)
+        reading = measure_capture(photo, codes, framing, capture.corners, capture.turn)
     scored = replace(capture, reading=reading, stamp=version.stamp, hash=version.hash)
-    return scored, None if known else picture.pixels
+    return scored, None if known else photo
 
 
 def score_captures(

@@ -325,10 +325,10 @@ class Batch(SingleWriterFile):
         captures, codes = self.captures, {*self.settings.profile.measures, *codes}
 
         def score(key: int) -> _Scored:
-            answer, pixels = score_capture(captures[key], codes, framing)
-            if pixels is None or answer.reading is None:
+            answer, photo = score_capture(captures[key], codes, framing)
+            if photo is None or answer.reading is None:
                 return _Scored(key, captures[key], answer, {})
-            made = pictures.pictures_of(pixels, answer.reading)
+            made = pictures.pictures_of(photo, answer.reading)
             answer = replace(answer, reading=pictures.without_tiles(answer.reading))
             return _Scored(key, captures[key], answer, made)
 

@@ -157,7 +157,7 @@ class Intake:
         self.job.check()
         if capture.error:
             return _Page(capture)
-        photo = Pyramid(capture.source.read().pixels)
+        photo = Pyramid.read(capture.path, capture.page)
         return _Page(capture, pictures.fingerprint_of(photo), photo.size)
 
     def _take_pages(self, found: FoundFile, pages: Sequence[_Page]) -> None:

@@ -12,7 +12,6 @@ from docinspect.engine.captures.preparation.render import prepare_page
 from docinspect.engine.captures.repeats.signature import ink_of, landmarks_of, sketch_of
 from docinspect.engine.io import images
 from docinspect.engine.io.fingerprints import Fingerprint
-from docinspect.engine.io.images import Pixels
 
 type Pictures = Mapping[str, bytes]
 """One capture's, by the names below."""
@@ -30,10 +29,9 @@ _FINGERPRINT_SOURCE = 1024  # pixels: the smallest copy that a fingerprint can b
 _TILES = TypeAdapter(tuple[Tile, ...])
 
 
-def pictures_of(pixels: Pixels, reading: Measurements) -> Pictures:
+def pictures_of(photo: Pyramid, reading: Measurements) -> Pictures:
     """Make all that is kept of a photo that has just been scored."""
     assert reading.geometry
-    photo = Pyramid(pixels)
     reduced, _ = photo.level(max(reading.geometry.size) / reading.geometry.scale / THUMBNAIL_SIDE)
     page = prepare_page(reduced, reading.geometry, longest=THUMBNAIL_SIDE)
     return {
@@ -47,7 +45,7 @@ def _signature(photo: Pyramid, reading: Measurements) -> dict[str, bytes]:
     """What finds the other shots of a page. One with no text has nothing to be known by."""
     if reading.legibility.accuracy is None or not reading.geometry:
         return dict.fromkeys((SKETCH, LANDMARKS, INK), b"")
-    ink = ink_of(photo, reading.geometry)
+    ink = ink_of(photo.grey, reading.geometry)
     landmarks = landmarks_of(ink)
     return {
         SKETCH: sketch_of(landmarks),
@@ -57,8 +55,8 @@ def _signature(photo: Pyramid, reading: Measurements) -> dict[str, bytes]:
 
 
 def fingerprint_of(photo: Pyramid) -> Fingerprint:
-    reduced, _ = photo.level(0.75 * max(photo.size) / _FINGERPRINT_SOURCE)
-    return Fingerprint.of(images.to_grey(reduced))
+    reduced, _ = photo.grey.level(0.75 * max(photo.size) / _FINGERPRINT_SOURCE)
+    return Fingerprint.of(reduced)
 
 
 def without_tiles(reading: Measurements) -> Measurements:

@@ -41,12 +41,9 @@ def whole_frame(size: tuple[int, int]) -> Outline:
     return Outline(_plain(_SQUARE * size), found=False)
 
 
-def find_outline(pixels: Pixels, size: tuple[int, int] | None = None) -> Outline:
-    """Outline the page. In doubt, give the whole frame, which cuts nothing off.
-
-    Where `pixels` is a reduced copy, `size` is the width and height of the photo itself.
-    """
-    size = size or (pixels.shape[1], pixels.shape[0])
+def find_outline(pixels: Pixels) -> Outline:
+    """Outline the page. In doubt, give the whole frame, which cuts nothing off."""
+    size = pixels.shape[1], pixels.shape[0]
     if min(size) < _SMALLEST_IMAGE:
         return whole_frame(size)
     detail = to_grey(cv2.resize(pixels, (SIDE * _DETAIL,) * 2))

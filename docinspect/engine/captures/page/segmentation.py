@@ -10,7 +10,8 @@ from docinspect.engine.io.images import Grey, shrink
 
 MEDIAN_WINDOW = 31  # pixels at full size
 _SMALLEST_WINDOW = 5  # any less would leave the text of a large photo standing
-_LONGEST = 600
+LONGEST = 600
+"""Pixels: no side of the reduced copy exceeds this."""
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,13 @@ class Segmentation:
         return grey[y : y + height, x : x + width]
 
 
-def segment(grey: Grey) -> Segmentation:
-    """Find the page on a reduced copy. An image with no bright region is all page."""
-    height, width = grey.shape
-    reduction = 1 << (max(height, width) // _LONGEST).bit_length()  # halving is the fast way
+def segment(grey: Grey, size: tuple[int, int] | None = None) -> Segmentation:
+    """Find the page on a reduced copy. An image with no bright region is all page.
+
+    Where `grey` is itself reduced, `size` is the width and height of the photo.
+    """
+    width, height = size or grey.shape[::-1]
+    reduction = 1 << (max(height, width) // LONGEST).bit_length()  # halving is the fast way
     reduced = shrink(grey, max(height, width) // reduction)
     median = cv2.medianBlur(reduced, max(_SMALLEST_WINDOW, MEDIAN_WINDOW // reduction | 1))
     _, bright = cv2.threshold(median, 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)

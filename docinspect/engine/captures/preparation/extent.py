@@ -51,7 +51,8 @@ def parts_of(mask: np.ndarray, connectivity: int = 8) -> np.ndarray:
 
 
 def box_of(points: np.ndarray) -> np.ndarray:
-    return np.array([points.min(axis=0), points.max(axis=0)])
+    x, y = points.T
+    return np.array([(x.min(), y.min()), (x.max(), y.max())])
 
 
 def is_within(outline: Outline, places: np.ndarray) -> np.ndarray:
@@ -59,7 +60,8 @@ def is_within(outline: Outline, places: np.ndarray) -> np.ndarray:
     corners = np.array(outline.corners)
     across, down = (np.roll(corners, -1, axis=0) - corners).T
     inward = np.stack([-down, across])
-    return (places @ inward >= (corners * inward.T).sum(axis=1)).all(axis=-1)
+    depths = inward.T @ places.reshape(-1, 2).T - (corners * inward.T).sum(axis=1, keepdims=True)
+    return (depths >= 0).all(axis=0).reshape(places.shape[:-1])
 
 
 def border_of(outline: Outline) -> np.ndarray:

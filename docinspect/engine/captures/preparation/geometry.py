@@ -5,12 +5,13 @@ import zlib
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+import cv2
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.ndimage import map_coordinates
 
 _STEPS = 1 << 14  # a node is stored to within this part of the photo's side
 _NEWTON_STEPS = 8
+_MOST_REMAPPED = 32_000  # points in one call: OpenCV's limit
 
 
 @dataclass(frozen=True)
@@ -114,9 +115,11 @@ def even_grid(first: ArrayLike, last: ArrayLike, counts: ArrayLike) -> np.ndarra
 
 def interpolate(grid: np.ndarray, places: np.ndarray) -> np.ndarray:
     """A grid's (x, y) values at fractional (column, row) places. Its edges repeat outward."""
-    rows_and_columns = places.reshape(-1, 2).T[::-1]
-    values = [
-        map_coordinates(grid[..., axis], rows_and_columns, order=1, mode="nearest")
-        for axis in range(2)
-    ]
-    return np.stack(values, axis=-1).reshape(places.shape)
+    points = places.reshape(1, -1, 2).astype(np.float32)
+    planes = np.zeros((*grid.shape[:2], 3), np.float32)  # with two, OpenCV would round the places
+    planes[..., :2] = grid
+    values = np.empty((*points.shape[:2], 3), np.float32)
+    for start in range(0, points.shape[1], _MOST_REMAPPED):
+        part = np.s_[:, start : start + _MOST_REMAPPED]
+        cv2.remap(planes, points[part], None, cv2.INTER_LINEAR, values[part], cv2.BORDER_REPLICATE)
+    return values[..., :2].astype(float).reshape(places.shape)

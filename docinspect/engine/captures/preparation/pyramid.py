@@ -1,9 +1,19 @@
 """A photo with its reduced copies, and resampling it through a grid of points."""
 
+from functools import cache, cached_property
+from pathlib import Path
+
 import cv2
 import numpy as np
 
-from docinspect.engine.io.images import Pixels, shrink
+from docinspect.engine.io.images import (
+    SIDEWAYS,
+    Pixels,
+    read_as_stored,
+    to_grey,
+    unpadded,
+    upright,
+)
 
 _STRIP = 128  # rows resampled at a time, so that their map stays in the processor's cache
 _MOST_SKIPPED = 1.5  # source pixels for each pixel made: more would alias, and fewer would blur
@@ -12,23 +22,48 @@ _MOST_SKIPPED = 1.5  # source pixels for each pixel made: more would alias, and 
 class Pyramid:
     """A photo, in grey or RGB, and its halvings. Each is made when it is first needed."""
 
-    def __init__(self, pixels: Pixels) -> None:
-        self._levels = {1: np.ascontiguousarray(pixels)}
-        self.size = pixels.shape[1], pixels.shape[0]
+    def __init__(self, pixels: Pixels, orientation: int = 1) -> None:
+        """The pixels may be as they were stored: only the copies that are used are set upright."""
+        self._stored = {1: np.ascontiguousarray(pixels)}
+        self._upright: dict[int, Pixels] = {}
+        self._orientation = orientation
+        height, width = pixels.shape[:2]
+        self.size = (height, width) if orientation in SIDEWAYS else (width, height)
+
+    @classmethod
+    def read(cls, path: Path, page: int = 1) -> Pyramid:
+        _keep_freed_memory()
+        picture = read_as_stored(path, page)
+        return cls(picture.pixels, picture.orientation)
+
+    @property
+    def grey(self) -> Pyramid:
+        return self if self._stored[1].ndim == 2 else self._grey_copy
+
+    @cached_property
+    def _grey_copy(self) -> Pyramid:
+        return Pyramid(upright(to_grey(self._stored[1]), self._orientation))
+
+    @property
+    def pixels(self) -> Pixels:
+        """The photo at its full size."""
+        return self.level(1)[0]
 
     def level(self, step: float) -> tuple[Pixels, int]:
         """The copy to sample once in `step` pixels of the photo, and how much it is reduced."""
+        copy, reduction = self._padded_level(step)
+        return unpadded(copy), reduction
+
+    def _padded_level(self, step: float) -> tuple[np.ndarray, int]:
+        """The same with any fourth channel kept, as OpenCV resamples four faster than three."""
         reduction = 1
         while step / reduction > _MOST_SKIPPED and min(self.size) >= 2 * reduction:
-            if 2 * reduction not in self._levels:
-                self._levels[2 * reduction] = _halved(self._levels[reduction])
+            if 2 * reduction not in self._stored:
+                self._stored[2 * reduction] = _halved(self._stored[reduction])
             reduction *= 2
-        return self._levels[reduction], reduction
-
-    def reduced(self, longest: int) -> Pixels:
-        """A copy in which no side exceeds `longest` pixels."""
-        copy, _ = self.level(_MOST_SKIPPED / 2 * max(self.size) / longest)
-        return shrink(copy, longest)
+        if reduction not in self._upright:
+            self._upright[reduction] = upright(self._stored[reduction], self._orientation)
+        return self._upright[reduction], reduction
 
     def sample(self, nodes: np.ndarray, size: tuple[int, int], *, sharp: bool = False) -> Pixels:
         """A picture of this width and height, spanned by an even grid of the photo's (x, y).
@@ -38,7 +73,7 @@ class Pyramid:
         width, height = size
         across = np.linalg.norm(nodes[:, -1] - nodes[:, 0], axis=-1).mean() / width
         down = np.linalg.norm(nodes[-1] - nodes[0], axis=-1).mean() / height
-        source, reduction = self.level(float(np.sqrt(across * down)))
+        source, reduction = self._padded_level(float(np.sqrt(across * down)))
         places = (nodes / reduction - 0.5).astype(np.float32)
         rows = places.transpose(2, 0, 1) @ _blends(nodes.shape[1], width).T
         row_blends = _blends(len(nodes), height)
@@ -49,23 +84,33 @@ class Pyramid:
             used = row_blends[strip].any(axis=0)
             x, y = row_blends[strip, used] @ rows[:, used]
             cv2.remap(source, x, y, method, picture[strip], cv2.BORDER_REPLICATE)
-        return picture
+        return unpadded(picture)
 
     def tiles(self, centres: np.ndarray, steps: np.ndarray, side: int) -> np.ndarray:
         """Squares of `side` pixels, one around each of the photo's (x, y) in `centres`.
 
         For each, `steps` has the two moves in the photo that go one pixel along its x and its y.
         """
-        channels = self._levels[1].shape[2:]
+        channels = self._stored[1].shape[2:]
         tiles = np.empty((len(centres), side, side, *channels), np.uint8)
         origins = centres - steps.sum(axis=1) * (side - 1) / 2
         strides = np.sqrt(np.abs(np.linalg.det(steps)))
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         for tile, origin, axes, stride in zip(tiles, origins, steps, strides, strict=True):
-            source, reduction = self.level(stride)
+            source, reduction = self._padded_level(stride)
             matrix = np.column_stack([axes.T / reduction, origin / reduction - 0.5])
             cv2.warpAffine(source, matrix, (side, side), tile, flags, cv2.BORDER_REPLICATE)
-        return tiles
+        return np.ascontiguousarray(tiles[..., :3]) if channels else tiles
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Have the allocator keep one photo's memory for the next, which saves a tenth of the time.
+
+    glibc gives free memory back to the system once it exceeds twice the largest block ever freed,
+    of up to 32 MiB. Every page of it then faults again. Other allocators are not affected.
+    """
+    np.empty(31 << 20, np.uint8)
 
 
 def _halved(pixels: Pixels) -> Pixels:

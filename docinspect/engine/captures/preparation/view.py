@@ -77,7 +77,7 @@ def sight(photo: Pyramid, view: View) -> Sighting:
     nodes = view.to_photo(even_grid((0, 0), view.size, np.floor_divide(view.size, SPACING) + 1))
     picture = to_grey(photo.sample(nodes, view.size))
     places = cv2.resize(nodes, None, None, 2, 2)[1:-1, 1:-1]
-    inset = np.minimum(places, photo.size - places).min(axis=-1)
+    inset = np.minimum(*cv2.split(np.minimum(places, photo.size - places)))
     is_at_frame = inset * view.scale < 2 * CELL
     return Sighting(view, refined(find_lines(picture), picture), places, is_at_frame, picture).only(
         inset > 0

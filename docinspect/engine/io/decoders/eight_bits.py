@@ -6,16 +6,17 @@ from typing import BinaryIO
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageFile
 
 _GREY_MODES = ("1", "L", "LA", "La")
 _DEPTHS = (8, 10, 12, 16, 32)  # a scanner may store its 10 or 12 bits in 16, unshifted
+_JPEG_BLOCK = 2**22  # bytes read at a time: libjpeg slows down near the end of each block
 _JPEG_2000_SIZE_MARKER = b"\xff\x4f\xff\x51"
 _JPEG_2000_HEADERS = 2**21  # bytes, with room for a colour profile
 
 
-def decode(image: Image.Image, grey: bool) -> np.ndarray:
-    """Decode an image that Pillow has opened."""
+def decode(image: ImageFile.ImageFile, grey: bool) -> np.ndarray:
+    """Decode an image that Pillow has opened. A colour JPEG gets a fourth, unused channel."""
     if image.format == "JPEG" and image.mode in ("L", "RGB"):
         return _decode_jpeg(image)
     if image.format == "TIFF":  # given memory to decode into, it skips Pillow's limit on pixels
@@ -52,14 +53,14 @@ def jpeg_2000_bits(file: BinaryIO) -> int:
     return (codestream[38] & 0x7F) + 1 if codestream else 8
 
 
-def _decode_jpeg(image: Image.Image) -> np.ndarray:
+def _decode_jpeg(image: ImageFile.ImageFile) -> np.ndarray:
     """Decode straight into an array: getting pixels out of Pillow afterwards copies them twice."""
-    is_grey = image.mode == "L"
-    layout, channels = ("L", ()) if is_grey else ("RGBX", (4,))  # Pillow pads colour to 4 bytes
+    layout, channels = ("L", ()) if image.mode == "L" else ("RGBX", (4,))
     pixels = np.empty((image.height, image.width, *channels), np.uint8)
     image.im = Image.frombuffer(layout, image.size, pixels, "raw", layout, 0, 1).im
+    image.decodermaxblock = _JPEG_BLOCK
     image.load()
-    return pixels if is_grey else cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB)
+    return pixels
 
 
 def _flattened(image: Image.Image, grey: bool) -> Image.Image:
