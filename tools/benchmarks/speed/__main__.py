@@ -3,7 +3,7 @@
     python -m tools.benchmarks.speed [--initials FOLDER] [--photos FOLDER] [PART...]
 
 Inputs are drawn afresh unless folders are given, of which the 12-megapixel JPEGs are taken as
-photos. It needs a quiet Linux machine, the `training` and `test` extras, and 6 GB of disk.
+photos. It needs a quiet Linux machine, the `training` and `test` extras, and 16 GB of disk.
 """
 
 import argparse
@@ -45,8 +45,9 @@ def main() -> None:
             options.images,
             options.batch,
         )
-        for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
+        for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_DOCUMENTS_DIR"):
             os.environ[name] = scratch
+        os.environ["XDG_CACHE_HOME"] = str(inputs.work / "cache")
         os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         print("| Work | Measured | Against | Ratio |\n|---|---|---|---|", flush=True)

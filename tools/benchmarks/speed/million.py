@@ -1,4 +1,4 @@
-"""A million lettrines, with tiny thumbnails and no files. The store takes about 3 GB."""
+"""A million lettrines, with tiny thumbnails and no files. The store takes 3 GB, and its index 4."""
 
 import multiprocessing
 import statistics

@@ -24,20 +24,23 @@ def until(condition: Callable[[], object]) -> None:
         pause(2)
 
 
-def watch(work: str, use: Callable[[], object]) -> None:
+def watch(work: str, use: Callable[[], object]) -> float:
     """Say how long something takes, and the longest that the event loop stood still meanwhile."""
-    beats = [time.perf_counter()]
+    last, longest = time.perf_counter(), 0.0
+
+    def beat() -> None:
+        nonlocal last, longest
+        now = time.perf_counter()
+        last, longest = now, max(longest, now - last)
+
     heart = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-    heart.timeout.connect(lambda: beats.append(time.perf_counter()))
+    heart.timeout.connect(beat)
     heart.start()
     took = seconds(use)
     heart.stop()
-    beats.append(time.perf_counter())
-    say(
-        work,
-        took,
-        f"longest stall: {duration(max(map(float.__sub__, beats[1:], beats, strict=False)))}",
-    )
+    beat()
+    say(work, took, f"longest stall: {duration(longest)}")
+    return took
 
 
 def cancel(tab: Tab) -> None:

@@ -1,4 +1,4 @@
-"""Indexing a long PDF, beside the time that it takes to decode."""
+"""A long PDF dropped on the window, beside the time that it takes to decode."""
 
 import time
 from itertools import cycle, islice
@@ -6,14 +6,15 @@ from pathlib import Path
 
 import cv2
 
-import docinspect
 from docinspect.engine.io import images
 from docinspect.engine.io.page_ref import PageRef
 from docinspect.engine.io.pdf.sheets import embed_jpeg, scanned_sheet
 from docinspect.engine.io.pdf.writer import write_pdf
+from docinspect.gui.widgets.thumbnails import Thumbnails
 from docinspect.samples.books import draw_page
 from tools.benchmarks.speed.inputs import Inputs
-from tools.benchmarks.speed.timing import megabytes, say
+from tools.benchmarks.speed.timing import megabytes, say, seconds
+from tools.benchmarks.speed.watching import arrive, until, watch
 
 PAGES = 300
 
@@ -32,26 +33,28 @@ def write_book(path: Path) -> None:
 
 
 def measure(inputs: Inputs) -> None:
-    cv2.setNumThreads(1)
     book = inputs.work / "long.pdf"
     if not book.exists():
         inputs.work.mkdir(parents=True, exist_ok=True)
         write_book(book)
-    saves: list[tuple[float, int, float]] = []
-    with docinspect.Collection(inputs.fresh("book.h5"), create=True) as collection:
+    user = arrive()
+    tab = user.lettrines
+    shown_at: list[float] = []
+    memory: list[float] = []
+    tab.runner.findChild(Thumbnails).loaded.connect(lambda: shown_at.append(time.perf_counter()))
+    tab.runner.job_progressed.connect(lambda *_: memory.append(megabytes("VmRSS")))
 
-        def note() -> None:
-            saves.append((time.perf_counter(), len(collection.catalogue), megabytes("VmRSS")))
+    def index() -> None:
+        user.drop(book, wait=False)
+        until(lambda: shown_at and tab.notice.isVisible())
 
-        start, core_start = time.perf_counter(), time.process_time()
-        report = docinspect.index(collection, [book], on_saved=note)
-        indexing = time.process_time() - core_start
-    core_start = time.process_time()
-    for number in range(1, PAGES + 1):
-        PageRef(book, number).read()
-    decoding = time.process_time() - core_start
-    title = f"A PDF of {PAGES} pages and {report.added} initials, in core time"
-    say(title, indexing, "decoding it", decoding)
-    say("its first initial is saved after", next(when for when, held, _ in saves if held) - start)
-    early, late = saves[len(saves) // 4][2], saves[-1][2]
+    start = time.perf_counter()
+    indexing = watch(f"Window: a PDF of {PAGES} pages, dropped on an empty tab", index)
+    say(f"the first of its {len(tab.document.file.catalogue)} initials shows", shown_at[0] - start)
+    early, late = memory[len(memory) // 4], memory[-1]
     say("memory after a quarter of it, and at the end", f"{early:.0f} MB, {late:.0f} MB")
+    comparing = watch("finding its blocks and alphabets", lambda: until(lambda: tab.runner.idle))
+    user.leave()
+    decoding = seconds(lambda: [PageRef(book, n + 1).read().pixels.size for n in range(PAGES)])
+    say("indexing it", indexing, "decoding it on one core", decoding)
+    say("with its blocks and alphabets", indexing + comparing, "the same", decoding)
