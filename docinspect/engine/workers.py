@@ -171,6 +171,9 @@ class Lanes:
             try:
                 job.check()
                 return work(job)
+            except Cancelled as cancelled:
+                cancelled.__traceback__ = None  # its frames hold all that the work held
+                raise
             finally:
                 self._running.discard(job)
 

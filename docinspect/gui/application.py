@@ -39,7 +39,8 @@ from docinspect.gui.window import Window
 
 _SLOW_IMPORTS = ("docinspect.gui.widgets.plot",)
 _COLLECT_EVERY_MS = 100
-_FULL_COLLECTION_AFTER = 3000  # quick ones, so every five minutes: a full one stalls the window
+# A full collection stalls the window, so it waits longer while the window is in use.
+_FULL_COLLECTION_AFTER, _WHILE_IN_USE = 3_000, 36_000  # quick ones: five minutes, and an hour
 
 log = logging.getLogger("docinspect")
 
@@ -117,7 +118,8 @@ def prepare(application: QApplication) -> None:
 
 
 def _collect_garbage() -> None:
-    is_full_due = gc.get_count()[2] > _FULL_COLLECTION_AFTER
+    is_in_use = QApplication.activeWindow() is not None
+    is_full_due = gc.get_count()[2] > (_WHILE_IN_USE if is_in_use else _FULL_COLLECTION_AFTER)
     gc.collect(generation=2 if is_full_due else 1)
 
 

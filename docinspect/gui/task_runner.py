@@ -1,14 +1,18 @@
 """The way between the GUI thread, which only draws, and the lanes, where all work is done."""
 
+import time
+from collections import deque
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from docinspect.engine.errors import DocinspectError
 from docinspect.engine.workers import Cancelled, Job, Lanes, Progress
 from docinspect.gui.gil import GilYielder
+
+_TURN = 0.005  # seconds
 
 
 def _ignore(*_: object) -> None:
@@ -31,11 +35,14 @@ class TaskRunner(QObject):
         self._topics: dict[Hashable, Job] = {}
         self._unfinished = 0
         self._stopped = False
-        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        self._due: deque[Callable[[], None]] = deque()
+        self._next_turn = QTimer(self, singleShot=True, interval=0)
+        self._next_turn.timeout.connect(self._call_some)
+        self._posted.connect(self._queue, Qt.ConnectionType.QueuedConnection)
 
     @property
     def idle(self) -> bool:
-        return not self._unfinished
+        return not self._unfinished and not self._due
 
     def post(self, callback: Callable[[], None]) -> None:
         """Call back on the GUI thread, from any thread."""
@@ -127,13 +134,26 @@ class TaskRunner(QObject):
         if error is None:
             then(future.result())
         elif isinstance(error, Cancelled):
-            error.__traceback__ = None  # its frames hold all that the work held
+            error.__traceback__ = None  # the lane's frames would make a cycle with the future
         elif isinstance(error, DocinspectError):
             (failed or self.failed.emit)(str(error))
         else:
             raise error
 
-    def _call(self, callback: Callable[[], None]) -> None:
-        if not self._stopped:
-            self._gil.wake()
-            callback()
+    def _queue(self, callback: Callable[[], None]) -> None:
+        self._due.append(callback)
+        if not self._next_turn.isActive():
+            self._next_turn.start()
+
+    def _call_some(self) -> None:
+        """Leave the rest to the event loop's next turn, so that together they make no stall."""
+        turn_ends = time.perf_counter() + _TURN
+        while self._due:
+            callback = self._due.popleft()
+            if self._due:  # first, as a callback may raise, or wait for a dialog
+                self._next_turn.start()
+            if not self._stopped:
+                self._gil.wake()
+                callback()
+            if time.perf_counter() > turn_ends:
+                return

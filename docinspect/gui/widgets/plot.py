@@ -92,8 +92,8 @@ class Plot(pg.PlotWidget):
         *,
         style: Qt.PenStyle = Qt.PenStyle.SolidLine,
         width: float = 2,
-    ) -> None:
-        self.plotItem.plot(
+    ) -> pg.PlotDataItem:
+        return self.plotItem.plot(
             x, y, pen=pg.mkPen(theme.tone(tone), width=width, style=style), name=name
         )
 

@@ -151,6 +151,16 @@ class Catalogue:
 
     def column(self, name: str) -> Column:
         """What each lettrine shows: its own label, or else its book's, or what was filled in."""
+        if name not in self._shown:
+            self._shown[name] = self._with_inherited(name)
+        return self._shown[name]
+
+    @cached_property
+    def _shown(self) -> dict[str, Column]:
+        """Kept here too: the window still shows one catalogue while a worker reads the next."""
+        return {}
+
+    def _with_inherited(self, name: str) -> Column:
         if name in self.filled:
             return _over(self.own(name), self.filled[name])
         if name in INHERITED_COLUMNS and self.books:

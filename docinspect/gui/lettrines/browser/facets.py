@@ -55,6 +55,8 @@ class Facets(QTreeWidget):
         super().__init__()
         self.headings: dict[Facet, QTreeWidgetItem] = {}
         self._values: dict[Facet, list[str]] = {}
+        self._written: dict[tuple[Facet, int], tuple[str, int, int]] = {}
+        """What each line says, so that only those that change are written again."""
         self._view: CollectionViewState | None = None
         self._open: set[Facet] = {"style", BuiltIn.STATUS, "book"}
         self.setAccessibleName(tr("Filters"))
@@ -120,6 +122,7 @@ class Facets(QTreeWidget):
         with QSignalBlocker(self):
             if facets != list(self.headings):
                 self.clear()
+                self._written.clear()
                 self.headings = {facet: self._heading(facet) for facet in facets}
             for facet in facets:
                 self._fill(view, facet)
@@ -144,15 +147,21 @@ class Facets(QTreeWidget):
         listed = self._values.setdefault(facet, [])
         while heading.childCount() > len(listed):
             heading.takeChild(heading.childCount() - 1)
+            del self._written[facet, heading.childCount()]
         ink, faded = theme.text(), theme.text(110)
         for position, value in enumerate(listed):
             item = heading.child(position) or QTreeWidgetItem(heading)
-            count, tip = _figures(view, facet, value)
+            item.setCheckState(0, _CHECKED if value in ticked else _UNCHECKED)
+            confirmed = view.filtered.confirmed.get(value, 0)
+            line = value, view.filtered.counts[facet].get(value, 0), confirmed
+            if self._written.get((facet, position)) == line:
+                continue
+            self._written[facet, position] = line
+            count, tip = _figures(facet, *line)
             item.setText(0, _title(facet, value))
             item.setData(0, _COUNT_ROLE, count)
             item.setForeground(0, ink if count else faded)
             item.setToolTip(0, tooltip(tip))
-            item.setCheckState(0, _CHECKED if value in ticked else _UNCHECKED)
 
     def _unfold(self, heading: QTreeWidgetItem, is_open: bool) -> None:
         facet = list(self.headings)[self.indexOfTopLevelItem(heading)]
@@ -170,13 +179,11 @@ def _listing_order(value: str) -> tuple[object, ...]:
     return not value, natural_key(value.replace("/", "\1"))
 
 
-def _figures(view: CollectionViewState, facet: Facet, value: str) -> tuple[str, str]:
+def _figures(facet: Facet, value: str, count: int, confirmed: int) -> tuple[str, str]:
     """Return a value's count, which is empty for none, and its tooltip."""
-    count = view.filtered.counts[facet].get(value, 0)
     if facet != "style" or not value:
         tip = value if facet == BuiltIn.FOLDER else _title(facet, value)
         return number(count) if count else "", tip
-    confirmed = view.filtered.confirmed.get(value, 0)
     suggested = count - confirmed
     parts = [number(confirmed) if confirmed else "", f"{number(suggested)}?" if suggested else ""]
     tip = tr(

@@ -31,6 +31,7 @@ class CurvesPanel(QWidget):
         super().__init__()
         self.curves: Mapping[str, Curves] = {}
         self._is_large = False
+        self._lines: dict[str, tuple[pg.PlotDataItem, pg.PlotDataItem]] = {}
         self.weights = Plot(tr("Rank of the pattern"), tr("TF-IDF"))
         self.weights.set_logarithmic("bottom", 1)
         self.weights.plotItem.setYRange(0, 1, padding=0.04)
@@ -75,7 +76,10 @@ class CurvesPanel(QWidget):
     def show_curves(self, curves: Mapping[str, Curves]) -> None:
         """Show curves by their titles. The patterns shown are the last one's."""
         self.curves = curves
-        self.retheme()
+        if self._is_large or list(self._lines) != list(self._drawable):
+            self.retheme()
+        else:  # much quicker than making the lines and their legends again
+            self._move_lines()
 
     def show_cut(self, cut: float) -> None:
         with QSignalBlocker(self.cut):
@@ -93,22 +97,33 @@ class CurvesPanel(QWidget):
         self.line.setPen(theme.tone("good"), width=2)
         self.line.setHoverPen(theme.tone("good"), width=4)
         self.weights.plotItem.addItem(self.line)
+        self._lines = {}
         for (title, curves), tone in zip(self.curves.items(), _TONES, strict=False):
-            if len(curves.weights):
-                self._draw(html.escape(title), curves, tone)
+            if title in self._drawable:
+                line = [], [], tone, html.escape(title)
+                self._lines[title] = self.weights.line(*line), self.zipf.line(*line)
+                if self._is_large:
+                    self._draw_fits(curves, tone)
+        self._move_lines()
         if self._is_large:
             self.weights.line([], [], "good", tr("Cut t"))
         self.weights.make_room_for_legend()
         self.zipf.make_room_for_legend()
 
-    def _draw(self, title: str, curves: Curves, tone: str) -> None:
+    @property
+    def _drawable(self) -> dict[str, Curves]:
+        return {title: each for title, each in self.curves.items() if len(each.weights)}
+
+    def _move_lines(self) -> None:
         axis = self.weights.plotItem.getAxis("left")
-        axis.setLabel(tr("TF-IDF") if curves.weighted else tr("Frequency (TF)"))
-        ranks = np.unique(np.geomspace(1, len(curves.weights), _POINTS).round().astype(int))
-        self.weights.line(ranks, curves.weights[ranks - 1] / (curves.weights[0] or 1), tone, title)
-        self.zipf.line(ranks, curves.zipf.occurrences[ranks - 1].astype(float), tone, title)
-        if not self._is_large:
-            return
+        for title, curves in self._drawable.items():
+            axis.setLabel(tr("TF-IDF") if curves.weighted else tr("Frequency (TF)"))
+            ranks = np.unique(np.geomspace(1, len(curves.weights), _POINTS).round().astype(int))
+            weights, zipf = self._lines[title]
+            weights.setData(ranks, curves.weights[ranks - 1] / (curves.weights[0] or 1))
+            zipf.setData(ranks, curves.zipf.occurrences[ranks - 1].astype(float))
+
+    def _draw_fits(self, curves: Curves, tone: str) -> None:
         if law := curves.zipf.whole:
             formula = f"{number(round(law.constant))} × r<sup>{decimal(law.exponent, '.2f')}</sup>"
             name = tr("Its law: {formula}", formula=formula)

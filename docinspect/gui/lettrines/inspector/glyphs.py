@@ -2,15 +2,23 @@
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QListView,
+    QListWidget,
+    QListWidgetItem,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
 
 from docinspect.engine.i18n import tr
 from docinspect.engine.lettrines.zipf.patterns import glyph
+from docinspect.gui.widgets.listing import Index
 from docinspect.gui.widgets.picture import to_image
 
 _MOST = 200
-_CELL = 7
+_CELL, _MARGIN = 7, 3
+_BOX = 3 * _CELL + 2 + 2 * _MARGIN
 _LEVELS = np.array([0, 140, 255], np.uint8)
 
 
@@ -27,8 +35,8 @@ class Glyphs(QListWidget):
         self.setWrapping(True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setUniformItemSizes(True)
-        self.setIconSize(QSize(3 * _CELL + 2, 3 * _CELL + 2))
-        self.setFixedHeight(2 * (3 * _CELL + 8) + 4)
+        self.setItemDelegate(_GlyphDelegate(self))
+        self.setFixedHeight(2 * _BOX + 4)
         self.itemSelectionChanged.connect(lambda: self.lit.emit(self.pattern))
 
     @property
@@ -57,11 +65,22 @@ class Glyphs(QListWidget):
 
 
 def _item(pattern: int) -> QListWidgetItem:
-    cells = _LEVELS[glyph(pattern)].repeat(2 * _CELL, 0).repeat(2 * _CELL, 1)
-    picture = QPixmap.fromImage(to_image(np.pad(cells, 2, constant_values=175)))
-    icon = QIcon(picture)
-    icon.addPixmap(picture, QIcon.Mode.Selected)
-    item = QListWidgetItem(icon, "")
-    item.setSizeHint(QSize(3 * _CELL + 8, 3 * _CELL + 8))
+    item = QListWidgetItem()
+    item.setData(Qt.ItemDataRole.UserRole, pattern)
     item.setData(Qt.ItemDataRole.AccessibleTextRole, tr("Pattern {n}", n=pattern))
     return item
+
+
+class _GlyphDelegate(QStyledItemDelegate):
+    """Draws only the glyphs that are in view."""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(_BOX, _BOX)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        cells = _LEVELS[glyph(index.data(Qt.ItemDataRole.UserRole))]
+        framed = np.pad(cells.repeat(_CELL, 0).repeat(_CELL, 1), 1, constant_values=175)
+        painter.drawImage(
+            option.rect.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN), to_image(framed)
+        )

@@ -248,7 +248,8 @@ class Inspector(QSplitter):
             )
             return
         examples = {tr("Query"): each for each in document.request.like[:1]}
-        if self.example and self.example not in examples.values():
+        is_selected = document.selection.current is not None  # or else it is the last query's
+        if is_selected and self.example and self.example not in examples.values():
             examples[tr("Selected")] = self.example
         collection = document.file
 

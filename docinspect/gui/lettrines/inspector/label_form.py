@@ -80,7 +80,7 @@ class LabelForm(QWidget):
             self.commit()
         self._view, self._rows = view, rows
         self.setEnabled(bool(len(rows)))
-        self._show_columns(view.catalogue.columns)
+        self._show_columns(view.columns)
         titles = [style_title(style) for style in view.styles]
         if self._unsaved != "style" and titles != [
             self.styles.itemText(n) for n in range(self.styles.count())

@@ -36,6 +36,7 @@ class Overview:
     is_unconfirmed: np.ndarray
     """Which rows have a style, a letter or a box that is only suggested."""
     styles: list[str]
+    columns: list[str]
     sort_keys: dict[str, str]
     unfiltered: Filtered
     """The counts with no filter, which say what the sidebar lists."""
@@ -97,6 +98,7 @@ def _overview(catalogue: Catalogue) -> Overview:
         suggestions,
         _unconfirmed(catalogue, suggestions),
         known_styles(catalogue),
+        catalogue.columns,
         sort_keys(catalogue),
         narrow(catalogue, suggestions, Filter()),
         blocks_of(catalogue),
