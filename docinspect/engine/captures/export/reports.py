@@ -112,6 +112,7 @@ def _write_illustrated(
         return reading.size[0] * reading.size[1] if reading else 0
 
     counts, states = tally(results), case_states(results)
+    has_decisions = any(result.capture.decision for result in results)
     worst_first = sorted(results, key=lambda result: result.sort_key)
     write_html(
         path,
@@ -135,8 +136,9 @@ def _write_illustrated(
             tr("Verdict"),
             tr("Readable"),
             tr("Reasons"),
-            tr("Decision"),
+            *([tr("Decision")] if has_decisions else []),
         ],
+        has_decisions=has_decisions,
         percent=percent,
         advice=advice,
         decision_title=decision_title,
