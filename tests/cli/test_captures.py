@@ -53,10 +53,11 @@ def test_strict_stops_a_pipeline_on_a_bad_photo(run, photos, name, status):
 def test_a_batch_is_reported_on_without_its_photos(run, photos, tmp_path):
     first = run("assess", photos, "--batch", tmp_path / "day.batch", "--json")
     photos.rename(tmp_path / "gone")
-    assert (
-        run("assess", "--batch", tmp_path / "day.batch", "--report", tmp_path / "r.html", "--json")
-        == first
+    again = run(
+        "assess", "--batch", tmp_path / "day.batch", "--report", tmp_path / "r.html", "--json"
     )
+    assert (again.status, again.out) == (first.status, first.out)
+    assert again.err == "3 photos in the report.\n" + first.err
     assert "blurred.jpg" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 

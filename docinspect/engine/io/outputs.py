@@ -3,7 +3,7 @@
 import os
 import secrets
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -20,6 +20,7 @@ LIST_NAME = ".docinspect-written"
 PDF_MARK = "docinspect"
 """The creator that our PDFs name, within their first or last `_MARK_WITHIN` bytes."""
 
+_FIRST_PDF_MARK = b"/Creator(PDFium)"  # that of the pages which version 0.1.0 exported
 _MARK_WITHIN = 4096
 _STORE_SIGNATURES = (b"\x89HDF\r\n\x1a\n", b"SQLite format 3\0")
 _TIMEOUT = 120  # seconds to wait for another export into the same folder
@@ -27,7 +28,7 @@ _DRAFT_PREFIX = ".docinspect-draft-"
 
 
 def check_target(target: Path, sources: Iterable[str | Path] = ()) -> None:
-    """Refuse to write a file over one of `sources`, a collection or a batch."""
+    """Refuse to write over one of `sources`, a collection, a batch, or a PDF that is not ours."""
     with as_file_error(target):
         if not target.is_file():
             return
@@ -36,6 +37,10 @@ def check_target(target: Path, sources: Iterable[str | Path] = ()) -> None:
         if locks.is_open_here(target) or _start_of(target).startswith(_STORE_SIGNATURES):
             cause = tr("this is a collection or a batch")
             raise FileError(target, cause, tr("Choose another name."))
+        start = _start_of(target)
+        if start.startswith(b"%PDF-") and _FIRST_PDF_MARK not in start and not is_our_pdf(target):
+            cause = tr("this PDF was not made by docinspect")
+            raise FileError(target, cause, tr("Choose another name, or delete it first."))
 
 
 def _inside_the_folder(name: str) -> str:
@@ -72,7 +77,15 @@ class OutputFolder:
     it has been delivered exactly if it is listed and its draft is gone.
     """
 
-    def __init__(self, folder: Path, owner: str = "", sources: Iterable[str | Path] = ()) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        owner: str = "",
+        sources: Iterable[str | Path] = (),
+        is_orphan: Callable[[str], bool] = lambda key: False,
+    ) -> None:
+        """`is_orphan` says that a key's source has gone. An equal file then takes its place."""
+        self._is_orphan = is_orphan
         self.folder = folder
         self.written: dict[str, Written] = {}
         self._owner = owner
@@ -166,8 +179,11 @@ class OutputFolder:
             name = path.relative_to(self.folder).as_posix()
             if not os.path.lexists(path):
                 return entry.model_copy(update={"name": name})
-            if name.casefold() not in self._holders and _holds(path, entry):
+            holder = self._holders.get(name.casefold())
+            if holder is None and _holds(path, entry):
                 return entry.model_copy(update={"name": name, "hash": ""})
+            if holder and self._is_orphan(holder) and _holds(path, entry) and self.withdraw(holder):
+                return entry.model_copy(update={"name": name})
         raise AssertionError("numbers do not run out")
 
     def _has_its_name(self, entry: Written) -> bool:
@@ -287,7 +303,7 @@ def _hash_of(path: Path) -> str:
 
 def _start_of(path: Path) -> bytes:
     with path.open("rb") as file:
-        return file.read(16)
+        return file.read(_MARK_WITHIN)
 
 
 def _is_among(path: Path, others: Iterable[str | Path]) -> bool:

@@ -35,7 +35,14 @@ def test_no_export_lands_on_a_source_however_it_is_spelt_nor_on_a_batch(tmp_path
         batch.execute("create table captures (id)")
     with pytest.raises(FileError, match="batch"):
         check_target(tmp_path / "desk.csv")
-    check_target(book, [tmp_path / "other.pdf"])
+
+
+def test_of_all_pdfs_only_our_own_may_be_written_over(tmp_path):
+    with pytest.raises(FileError, match="not made by docinspect"):
+        check_target(write_image(tmp_path / "book.pdf", format="PDF"))
+    for creator in (PDF_MARK, "PDFium"):
+        (tmp_path / "pages.pdf").write_bytes(f"%PDF-1.4 /Creator({creator})".encode())
+        check_target(tmp_path / "pages.pdf")
 
 
 def test_our_file_is_replaced_moved_and_withdrawn(tmp_path):

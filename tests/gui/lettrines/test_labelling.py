@@ -97,8 +97,9 @@ def test_an_empty_column_is_still_there_after_a_restart(user, monkeypatch):
     assert "town" in user.lettrines.label_actions.form.fields
 
 
-def test_files_of_other_kinds_are_counted(user, initials):
-    (initials / "notes.docx").write_bytes(b"text")
+@pytest.mark.parametrize("name", ["notes.docx", "more.zip"])
+def test_files_of_other_kinds_are_counted(user, initials, name):
+    (initials / name).write_bytes(b"text")
     user.press("F5")
     assert "1 file of another kind was passed over" in notice(user)
 

@@ -1,5 +1,6 @@
 """A batch on the disk: one SQLite file. `docs/format-batch.md` specifies it."""
 
+import errno
 import json
 import os
 import sqlite3
@@ -16,7 +17,7 @@ from docinspect.engine.captures.assessment.capture import Capture
 from docinspect.engine.captures.batch import pictures, schema
 from docinspect.engine.captures.batch.pictures import Pictures
 from docinspect.engine.captures.legibility.predict import Tile
-from docinspect.engine.errors import FileError, as_file_error, damaged
+from docinspect.engine.errors import FileError, as_file_error, damaged, system_error
 from docinspect.engine.i18n import N_, tr
 from docinspect.engine.io.files import atomic_write, relative_path
 from docinspect.engine.io.identity import KnownFile, has_left
@@ -30,7 +31,6 @@ _TIMEOUT = 20  # seconds to wait for another process's transaction
 # Not `nolock=1`, which still asks about locks when it finds the journal of a crash.
 _WITHOUT_LOCKS = "&vfs=win32-none" if os.name == "nt" else "&vfs=unix-none"
 _CAUSES = {
-    sqlite3.SQLITE_FULL: N_("the disk is full"),
     sqlite3.SQLITE_READONLY: N_("the disk is read-only"),
     sqlite3.SQLITE_CANTOPEN: N_("permission was refused"),
     sqlite3.SQLITE_IOERR: N_("the disk could not be read or written"),
@@ -187,6 +187,8 @@ class BatchFile:
             raise damaged(self.path) from error
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code == sqlite3.SQLITE_FULL:
+                raise system_error(self.path, OSError(errno.ENOSPC, str(error))) from error
             if code in _CAUSES:
                 raise FileError(self.path, tr(_CAUSES[code])) from error
             if code == sqlite3.SQLITE_NOTADB:

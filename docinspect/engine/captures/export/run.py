@@ -5,6 +5,8 @@ contents that it holds. A file is withdrawn once it holds any content that may n
 """
 
 import hashlib
+import os
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -29,6 +31,7 @@ from docinspect.engine.workers import Job, parallel_map
 
 _NO_CASE = "no-case"  # the name of the PDF and of the note for photos that have none
 _UNFINISHED = ".docinspect-unfinished"
+_KIND = re.compile(r"^\w+:(\.\w+:)?")  # how a key begins: "page:" or "note:.txt:"
 
 
 @dataclass
@@ -272,16 +275,22 @@ class ExportRun:
         self, folder: Path, kind: str, keys: Collection[str], allowed: set[str]
     ) -> Iterator[outputs.OutputFolder]:
         """Open a folder, and withdraw our files of this kind that hold anything not `allowed`."""
-        with outputs.OutputFolder(folder, self.owner, self._sources()) as output:
-            removed = set()
+
+        def is_orphan(key: str) -> bool:  # with no batch, this is how a renamed folder shows
+            return key not in keys and not os.path.lexists(_path_in(key))
+
+        with outputs.OutputFolder(folder, self.owner, self._sources(), is_orphan) as output:
+            removed = {}
             for key, entry in list(output.written.items()):
                 is_ours = key in keys or (self.owner and entry.owner == self.owner)
                 _, *contents = entry.version.split()
                 is_stale = key.startswith(f"{kind}:") and not allowed.issuperset(contents)
                 if is_ours and is_stale and output.withdraw(key):
-                    removed.add(key)
+                    removed[key] = folder / entry.name
             yield output
-            self._done.withdrawn += len(removed - output.written.keys())
+            self._done.withdrawn += sum(
+                key not in output.written and not path.exists() for key, path in removed.items()
+            )
 
     def _is_due(self, output: outputs.OutputFolder, file: _File) -> bool:
         is_done = output.was_delivered if self.is_continuous else output.is_current
@@ -325,6 +334,10 @@ def _content(capture: Capture, *details: object) -> str:
 
 def _key(kind: str, capture: Capture) -> str:
     return f"{kind}:{absolute(capture.shown_path)}#{capture.page}"
+
+
+def _path_in(key: str) -> str:
+    return _KIND.sub("", key).rpartition("#")[0]
 
 
 def _case_key(kind: str, results: Sequence[CaptureResult]) -> str:

@@ -120,6 +120,27 @@ def test_an_export_counts_what_it_holds_and_what_it_has_withdrawn(batch, out):
     )
 
 
+def test_a_renamed_folder_is_exported_as_before(batch, inbox, out):
+    batch.export(pages(out))
+    take(batch, inbox.rename(inbox.with_name("monday")))
+    assert batch.export(pages(out)).withdrawn == 0
+    assert delivered(out) == {"al/a.jpg": 0, "bo/a.jpg": 2}
+
+
+def test_with_no_batch_a_renamed_folder_doubles_no_page_and_still_owns_them(inbox, out):
+    def export(folder):
+        ExportRun(pages(out, notes=out), list(assess_all(folder))).write()
+        return sorted(path.name for path in out.glob("[!.]*"))
+
+    put(inbox / "a.jpg", 0)
+    put(inbox / "dark.jpg", 1)
+    first, monday = export(inbox), inbox.rename(inbox.with_name("monday"))
+    assert export(monday) == first
+    put(monday / "a.jpg", 2)
+    export(monday)
+    assert delivered(out) == {"a.jpg": 2}
+
+
 def test_with_no_batch_a_replaced_photo_is_withdrawn_but_other_days_pages_stay(inbox, out):
     put(inbox / "a.jpg", 0)
     put(inbox / "b.jpg", 2)
