@@ -8,7 +8,6 @@ import shutil
 import subprocess
 
 import numpy as np
-from rapidfuzz import fuzz
 
 from docinspect.engine.errors import DocinspectError
 from docinspect.engine.i18n import tr
@@ -38,6 +37,8 @@ def ocr_accuracy(grey: Grey, transcription: str, language: str = "eng") -> float
 
 def share_read(transcription: str, text: str) -> float:
     """The share of a transcription found in a text, ignoring case, spaces and order of lines."""
+    from rapidfuzz import fuzz  # slow to load
+
     runs = scored_runs(transcription)
     if not runs:
         raise DocinspectError(tr("The transcription is too short to score against."))

@@ -24,6 +24,7 @@ PARTS = (
     "records",
     "million",
     "collection_window",
+    "batch_memory",
     "batch_window",
 )
 

@@ -88,3 +88,7 @@ class Inputs:
     @property
     def large_store(self) -> Path:
         return self.work / f"large-{self.images}.h5"
+
+    @property
+    def large_batch(self) -> Path:
+        return self.work / f"large-{self.batch}.batch"
