@@ -1,11 +1,11 @@
-"""Build the desktop bundle for this system, as dist/docinspect. It needs only Python."""
+"""Build the desktop bundle for this system, as dist/docinspect."""
 
 import argparse
 import shutil
-import subprocess
 import sys
 
 from environment import PACKAGING, ROOT, Environment
+from trimming import trim
 
 WORK = ROOT / "build" / "bundle"
 BUNDLE = ROOT / "dist" / "docinspect"
@@ -27,12 +27,6 @@ def freeze() -> None:
     environment.run("-m", "PyInstaller", "--noconfirm", "--log-level=WARN", spec, cwd=WORK)
 
 
-def strip_python() -> None:
-    """Drop Python's debugging symbols. The wheels have few, and stripping can break theirs."""
-    files = [*BUNDLE.rglob("libpython*.so*"), *BUNDLE.rglob("lib-dynload/*.so")]
-    subprocess.run(["strip", "--strip-unneeded", *files], check=True)
-
-
 def assemble() -> None:
     """Put beside the program what its user should see."""
     shutil.rmtree(BUNDLE, ignore_errors=True)
@@ -42,7 +36,7 @@ def assemble() -> None:
     else:
         shutil.move(WORK / "dist" / "docinspect", BUNDLE)
     if sys.platform == "linux":
-        strip_python()
+        trim(BUNDLE / "_internal")
         shutil.copytree(PACKAGING / "linux", BUNDLE, dirs_exist_ok=True)
         shutil.copy(ICON, BUNDLE / "docinspect.svg")
     shutil.move(WORK / "licences", BUNDLE)

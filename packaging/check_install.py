@@ -27,6 +27,7 @@ _WRITE_HEIC = "import pillow_heif; pillow_heif.encode('L', (64, 64), bytes(64 * 
 _COMMANDS = (
     ("--version",),
     ("demo", "--no-window", "--folder", "samples"),
+    *((command, "--store", _STORE) for command in ("repeats", "books", "alphabets")),
     ("export", "plate.pdf", "--store", _STORE),
     ("export", "labels.xlsx", "--store", _STORE),
     ("label", "samples/initials/labels.csv", "--store", _STORE),

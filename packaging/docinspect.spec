@@ -29,17 +29,27 @@ DOCUMENT_TYPES = [
     )
 ]
 
+# These load when first used, where PyInstaller cannot see it.
+LATE_MODULES = [
+    "pillow_heif",
+    *(f"scipy.{name}" for name in ("cluster.hierarchy", "sparse.csgraph", "spatial", "special")),
+]
 # Libraries import these only if they can, or only for work that we never ask of them.
 UNUSED_MODULES = [
     *(f"PySide6.Qt{name}" for name in ("DBus", "Network", "PrintSupport", "Test", "UiTools")),
     *("curses", "readline", "setuptools", "tkinter", "pyqtgraph.examples", "pyqtgraph.opengl"),
+    *(f"scipy.{name}" for name in ("datasets", "differentiate", "fftpack", "integrate", "io")),
+    *(f"scipy.{name}" for name in ("interpolate", "odr", "signal", "stats")),
+    *("scipy.special.cython_special", "pygments"),
 ]
 # Qt's hooks take every plug-in, with the libraries that each needs, and every translation;
-# Babel's takes the data of every language.
+# Babel's takes the data of every language. RapidFuzz falls back on what is left of it.
 UNUSED_FILES = re.compile(
     r"Qt6?(EglFS|EglFs|Network|Pdf|Qml|Quick|VirtualKeyboard)"
     r"|plugins/(egldeviceintegrations|generic|wayland-graphics-[^/]*|xcbglintegrations)/"
     r"|plugins/.*q(eglfs|gtk3|linuxfb|minimal|pdf|tvirtualkeyboard|vkkhrdisplay|vnc)"
+    r"|plugins/imageformats/(lib)?q(gif|icns|tga|tiff|wbmp|webp)"
+    r"|rapidfuzz/.*(_x86_64_v3|metrics_cpp|process_cpp_impl)"
     r"|PySide6/.*translations/(?!qtbase_(en|fr)\.)"
     r"|babel/locale-data/(?!(root|en|fr)\.dat)"
     r"|cv2/data/.*\.xml|direct_url\.json"
@@ -66,7 +76,7 @@ if sys.platform == "linux":  # where Python has its own copy of a library, take 
 
 analysis = Analysis(
     ["launch.py"],
-    hiddenimports=[*collect_submodules("docinspect", on_error="raise"), "pillow_heif"],
+    hiddenimports=[*collect_submodules("docinspect", on_error="raise"), *LATE_MODULES],
     datas=[*collect_data_files("docinspect"), *copy_metadata("docinspect")],
     excludes=UNUSED_MODULES,
 )
