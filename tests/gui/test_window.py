@@ -235,12 +235,9 @@ def test_random_use_neither_crashes_nor_hangs_nor_loses_work(
         user.window.activateWindow()
 
     leave_and_check_the_disk(user)
-    for kind, suffix in ((Collection, "h5"), (Batch, "batch")):
-        for path in [
-            *tmp_path.rglob(f"*.{suffix}"),
-            *user_dirs.documents_folder().glob(f"*.{suffix}"),
-        ]:
-            if path.is_file():
-                with kind(path) as document:
-                    assert document.writable
+    kinds = {b"\x89HDF": Collection, b"SQLi": Batch}  # the user may have given them any name
+    for path in [*tmp_path.rglob("*"), *user_dirs.documents_folder().glob("*")]:
+        if path.is_file() and (kind := kinds.get(path.read_bytes()[:4])):
+            with kind(path) as document:
+                assert document.writable
     user.arrive()
