@@ -10,12 +10,13 @@ from pathlib import Path
 
 _OPENCV, _HEIF = "opencv_python_headless.libs", "pillow_heif.libs"
 
-_CALLERS = ("cv2/cv2*.so", f"{_OPENCV}/libavif-*", f"{_HEIF}/libheif-*")
-# OpenCV reads no video and no AVIF for us, and we write no HEIC.
+_CALLERS = ("cv2/cv2*.so", f"{_OPENCV}/libavif-*", f"{_HEIF}/libheif-*", "pillow.libs/libxcb-*")
+# OpenCV reads no video and no AVIF for us, we write no HEIC, and Pillow takes no screenshot.
 _NEVER_USED = (
     *(f"{_OPENCV}/lib{name}-*" for name in ("avcodec", "avformat", "avutil", "swscale")),
     f"{_OPENCV}/libaom-*",
     f"{_HEIF}/libx265-*",
+    "pillow.libs/libXau-*",
 )
 # OpenCV and SciPy each bring OpenBLAS. In SciPy's, every function's name has a prefix.
 _SPARE_BLAS, _KEPT_BLAS = f"{_OPENCV}/libopenblas*", "scipy.libs/libscipy_openblas-*"
