@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from docinspect.engine.io.images import Pixels
+from docinspect.engine.io.images import Pixels, to_grey
 from tools.training.pictures import clouds, log_uniform, pick, to_bytes
 
 
@@ -42,6 +42,17 @@ def blemished(rng: Generator, pixels: Pixels, centre: Sequence[float], type_size
         relief = np.sign(relief) * np.exp(-2 * np.abs(relief))
     shading = 1 + area * log_uniform(rng, 0.015, 0.1) * (relief - rng.uniform(0, 1))
     return to_bytes(pixels * shading[..., None])
+
+
+def shown_through(rng: Generator, pixels: Pixels, type_size: float) -> Pixels:
+    """Let the page's own print show from behind, often on the same lines, as in a book."""
+    grey = to_grey(pixels)
+    paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((int(type_size) | 1,) * 2, np.uint8))
+    ink = 1 - cv2.divide(grey, cv2.max(paper, 1), dtype=cv2.CV_32F)
+    across, down = rng.integers(len(ink), size=2)
+    ink = np.roll(ink[:, ::-1], (pick(rng, {0: 1, down: 1}), across), (0, 1))
+    ink = cv2.GaussianBlur(ink, (0, 0), type_size * rng.uniform(0.02, 0.12))
+    return to_bytes(pixels * (1 - rng.uniform(0.05, 0.25) * ink)[..., None])
 
 
 def _stained(rng: Generator, pixels: Pixels) -> Pixels:

@@ -231,8 +231,8 @@ def _invoice(rng: np.random.Generator, page: Page, style: Style) -> None:
     height, width = page.pixels.shape
     left, y = int(width * rng.uniform(0.05, 0.12)), int(height * rng.uniform(0.03, 0.1))
     inner, bottom = width - 2 * left, int(height * rng.uniform(0.6, 0.95))
-    title = replace(style, size=style.size * rng.uniform(1.3, 2.5), words="capitals", ragged=1)
-    pale = replace(page, ink=max(page.ink, int(page.paper * rng.uniform(0, 0.7))))
+    title = replace(style, size=style.size * rng.uniform(1.3, 3.5), words="capitals", ragged=1)
+    pale = replace(page, ink=max(page.ink, int(page.paper * rng.uniform(0, 0.95))))
     set_text(rng, pale, title, (left, y, inner * 2 // 3, int(1.5 * title.size)))
     if rng.random() < 0.4:
         logo = left + inner * 3 // 4, y, inner // 4, int(1.5 * title.size)

@@ -15,7 +15,7 @@ from tools.training.legibility.stock import Stock
 from tools.training.stems import speed_up_stem
 
 SEED = 0
-VIEWS = {views.random_view: 3_200, views.textless_view: 150}
+VIEWS = {views.random_view: 6_000, views.textless_view: 150}
 LESSONS = {
     lessons.printed_lesson: 1_000,
     lessons.scrap_lesson: 5_400,

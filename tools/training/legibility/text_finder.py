@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from docinspect.engine.captures.legibility.text_map import CELL, MAPS, SURE_TEXT, network_input
 from docinspect.engine.io.images import Pixels, to_grey
-from tools.training.captures.damage import blemished, spoilt
+from tools.training.captures.damage import blemished, shown_through, spoilt
 from tools.training.fitting import fit
 from tools.training.legibility.start import start_from
 from tools.training.legibility.views import View
@@ -22,7 +22,8 @@ _BATCH = 8
 _RATE = 2.5e-3
 _CROP = 36  # cells
 _USUAL_LOG_SIZE = 2.2
-_DAMAGED_SHARE = 0.6  # of the crops whose print is clear
+_SHOWN_THROUGH_SHARE, _BLEMISHED_SHARE = 0.3, 0.6
+_DAMAGED_SHARE = 0.4  # of the crops whose print is clear
 _CLEAR_INK = 0.75  # of the paper's brightness, or darker
 _GREY_SHARE = 0.15  # of the views: photos may come without colour
 
@@ -95,7 +96,9 @@ def _marred(rng: np.random.Generator, photo: Pixels, maps: dict[str, np.ndarray]
         return photo
     row, column = rng.choice(np.argwhere(is_clear))
     type_size = float(np.exp(maps["log_size"][row, column]).clip(4, 24))
-    for _ in range(rng.integers(3)):
+    if rng.random() < _SHOWN_THROUGH_SHARE:
+        photo = shown_through(rng, photo, type_size)
+    if rng.random() < _BLEMISHED_SHARE:
         photo = blemished(rng, photo, rng.uniform(0, len(photo), 2).tolist(), type_size)
     centre = float(column + 0.5) * CELL, float(row + 0.5) * CELL
     around = cv2.getRectSubPix(to_grey(photo), (3 * CELL, 3 * CELL), centre)
@@ -133,6 +136,6 @@ def _losses(raw: torch.Tensor, truth: torch.Tensor) -> torch.Tensor:
             (error["shadow"] * (0.1 + near_text)).mean(),
             rare("object", 3),
             rare("covered", 5),
-            rare("damaged", 10),
+            rare("damaged", 7),
         ]
     )
