@@ -23,6 +23,7 @@ LESSONS = {
     lessons.foreign_lesson: 100,
     lessons.textless_lesson: 600,
 }
+POOLING_PAGES = 200  # that the judge has not seen
 FINDER_STEPS, JUDGE_STEPS = 8_000, 12_000
 
 
@@ -56,7 +57,7 @@ def main() -> None:
     train(stock, arguments.start, trained)
     speed_up_stem(Path(shutil.copy(trained, arguments.out / name)))
     if train is train_judge:
-        pages = stock.examples(lessons.printed_lesson, LESSONS[lessons.printed_lesson])
+        pages = Stock(arguments.work, SEED + 1).examples(lessons.printed_lesson, POOLING_PAGES)
         print("predict._POOLING =", fit_pooling(pages).round(2))
 
 

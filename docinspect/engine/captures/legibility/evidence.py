@@ -14,7 +14,9 @@ from docinspect.engine.captures.preparation.pyramid import Pyramid
 _DISBELIEVED, _BELIEVED = 0.6, 0.7  # of one region
 _FEW_AND_MANY = 300, 1200  # characters
 _BELIEF_NEEDED = 0.72, 0.6  # with many characters, a lower belief is enough to call it text
-_JUDGES_YES, _JUDGES_NO = 0.4, 0.2  # its no counts less, as blurred text shows only from afar
+_JUDGES_YES = 0.4  # how much it counts against the finder's word
+# Blurred text shows only from afar, so the judge's no counts fully only where the page reads.
+_SHARES_READ, _JUDGES_NO = (0.1, 0.5), (0.2, 0.8)
 _PLAINLY_READ = 0.85
 _FEWEST_CHARACTERS = 2
 _SIGN_DISTANCE = 4
@@ -69,8 +71,9 @@ def _believed_characters(regions: tiles.Regions, scores: tiles.TileScores) -> np
     """How many characters each region holds, going by both networks' belief that it is text."""
     characters = regions.characters
     difference = scores.text - regions.certainty
-    belief = regions.certainty + difference * np.where(difference > 0, _JUDGES_YES, _JUDGES_NO)
     plainly_read = characters[scores.text * scores.accuracy > _PLAINLY_READ].sum()
+    judges_no = np.interp(plainly_read / characters.sum(), _SHARES_READ, _JUDGES_NO)
+    belief = regions.certainty + difference * np.where(difference > 0, _JUDGES_YES, judges_no)
     needed = np.interp(characters.sum(), _FEW_AND_MANY, _BELIEF_NEEDED)
     if plainly_read < _FEWEST_CHARACTERS and np.average(belief, weights=characters) < needed:
         return np.zeros_like(characters)

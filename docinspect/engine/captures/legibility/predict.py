@@ -14,10 +14,10 @@ from docinspect.engine.captures.page.outline import Outline
 from docinspect.engine.captures.preparation.geometry import PageGeometry
 from docinspect.engine.captures.preparation.pyramid import Pyramid
 
-MODEL_VERSION = 2
+MODEL_VERSION = 3
 """Raise it with any change to the geometry, the score or the defects: batches are then rescored."""
 
-_POOLING = 1.17, -0.31  # from `python -m tools.training.legibility judge`
+_POOLING = 1.23, -0.33  # from `python -m tools.training.legibility judge`
 
 
 @dataclass(frozen=True)

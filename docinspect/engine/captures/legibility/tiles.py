@@ -26,7 +26,9 @@ _TYPE_SIZE = 15  # in a tile's own pixels
 _SMALLEST_WINDOW = 40  # in pixels of the photo: fewer are too few to tell blur from grain
 _HALVINGS = 5  # of the text, which make 32 tiles: more are steadier, and slower
 _FEWEST_CELLS = 6  # in a region that is halved again
-_LIGHT_TEXT_SKEW = 0.2  # in deviations: how far light letters lift a tile's mean over its median
+_MIDDLE_LINE = slice(24, 40)  # the rows of a tile that hold the line it was cut for
+_LEVELS = np.array([0.03, 0.5, 0.97])  # the quantiles that stand for darkest, usual and lightest
+_WELL_LIT, _MOST_GAIN = 142, 2  # a tile's mean grey, and how much a darker one is brightened
 _LETTER_AREA = 0.6  # what a character takes up, in squares of the type's size
 
 
@@ -134,15 +136,22 @@ def network_input(tiles: Tiles) -> np.ndarray:
 
 
 def score(tiles: Tiles) -> TileScores:
-    """Run the tile judge. Like OCR, it is shown a page of light text in negative."""
-    levels = tiles.pixels[:, ::4, ::4].reshape(len(tiles.pixels), -1)
-    skews = (levels.mean(axis=1) - np.median(levels, axis=1)) / (levels.std(axis=1) + 1)
-    if np.median(skews) > _LIGHT_TEXT_SKEW:
-        tiles = replace(tiles, pixels=~tiles.pixels)
-    (outputs,) = run_network(MODEL, network_input(tiles), "readings")
+    """Run the tile judge."""
+    (outputs,) = run_network(MODEL, network_input(_as_ocr_sees(tiles)), "readings")
     raw = dict(zip(OUTPUTS, outputs.astype(float).clip(-12, 12).T, strict=True))
     measures = {name: (np.exp(raw.pop(name)) - FLOORS[name]).clip(1e-3) for name in FLOORS}
     return TileScores(**measures, **{name: scipy.special.expit(raw[name]) for name in raw})
+
+
+def _as_ocr_sees(tiles: Tiles) -> Tiles:
+    """Preparing a page lifts its shadows, and OCR reads a line of light text in negative."""
+    middle_line = tiles.pixels[:, _MIDDLE_LINE, ::2].reshape(len(tiles.pixels), -1)
+    levels = np.sort(middle_line).astype(int)
+    darkest, usual, lightest = levels[:, (_LEVELS * levels.shape[1]).astype(int)].T
+    is_light_text = lightest - usual > 2 * (usual - darkest)
+    pixels = np.where(is_light_text[:, None, None], ~tiles.pixels, tiles.pixels)
+    gains = (_WELL_LIT / (pixels.mean(axis=(1, 2)) + 1)).clip(1, _MOST_GAIN).astype(np.float32)
+    return replace(tiles, pixels=pixels * gains[:, None, None], grains=tiles.grains * gains)
 
 
 def _halved(region: np.ndarray, places: np.ndarray, weights: np.ndarray) -> np.ndarray:
