@@ -283,7 +283,7 @@ class ExportRun:
             removed = {}
             for key, entry in list(output.written.items()):
                 is_ours = key in keys or (self.owner and entry.owner == self.owner)
-                _, *contents = entry.version.split()
+                contents = entry.version.split()[1:]
                 is_stale = key.startswith(f"{kind}:") and not allowed.issuperset(contents)
                 if is_ours and is_stale and output.withdraw(key):
                     removed[key] = folder / entry.name

@@ -23,7 +23,7 @@ from docinspect.engine.io.images import Grey
 _DEFOCUS, _SHAKE = 0.11, 0.21
 _FAINT, _NOISY, _SMALL = 0.3, 0.06, 10.5
 _MARKS, _HANDWRITING = 0.25, 0.5
-_STREAK, _STRUCK_OUT, _STRUCK_OUT_SHARE = 0.45, 0.2, 0.1  # its marks, what is lost, and on how much
+_STREAK, _STRUCK_OUT_SHARE = 0.55, 0.1  # marks that hide letters, and on how much of the text
 _DARK = 62  # the grey level of the paper
 _BROKEN_PRINT = 0.45  # the severity of `faint` for print that reads badly with no other cause
 _BADLY_READ = 0.9
@@ -31,14 +31,13 @@ _THROUGHOUT = 0.6  # of the characters: a defect on more of them is not given a 
 
 # Limits on the maps, in the units of `TextMap`.
 _SHADOW, _SHADED_SHARE = 0.5, 0.08
-_GLARE, _GLARED_SHARE = 0.35, 0.003
+_GLARE, _GLARED_SHARE = 0.35, 0.0045
 _OUTSHINING = 1.1  # glare is so much brighter than the rest of the paper
-_DAZZLING_SHARE = 0.3  # of the text's area: beside this much glare, the rest only seems shaded
-_FEWEST_CELLS = 6  # of glare or shadow
-_COVERED, _COVERED_CELLS = 0.4, 5
-_DAMAGED = 0.15
+_DAZZLING_SHARE = 0.15  # of the text's area: beside this much glare, the rest only seems shaded
+_FEWEST_CELLS = 9  # of glare or shadow
+_COVERED, _COVERED_CELLS = 0.4, 10
+_DAMAGED, _DAMAGED_AREA = 0.5, 2.2  # in squares of the type's size: about four characters
 _TRACE_OF_TEXT = 0.25  # without one, a gap in a table would pass for erased print
-_DAMAGED_CELLS = (0.7, 0.9), (4, 6.5)  # by the score: where that is low, less damage is believed
 _MOSTLY_READ = 0.5  # where less is read, no one part stands out as unreadable
 _CREASES, _BENDING = 0.2, 3.4  # either alone is evident; the bending is in degrees
 
@@ -177,12 +176,11 @@ def _unreadable_area(evidence: Evidence) -> Iterator[_Sign]:
     has_other_cause = (found.level < _DARK) | _grown(_glared(found) | (found.object > 0.5), 5)
     damaged = found.damaged * (found.text > _TRACE_OF_TEXT) * ~has_other_cause
     cells, extent = _strongest_patch(damaged, _DAMAGED)
-    fewest = np.interp(evidence.tile_accuracy, *_DAMAGED_CELLS)
+    fewest = _DAMAGED_AREA * np.median(found.size[found.is_text]) ** 2 / found.cell.prod()
     if extent >= fewest:
         yield _on_cells(evidence, "unreadable-area", cells, (extent / fewest) ** 0.25)
     elif np.median(scores.marks) < _MARKS:
-        losses = (1 - scores.accuracy) * (scores.marks > _STREAK)
-        yield _on_tiles(evidence, "unreadable-area", losses / _STRUCK_OUT, _STRUCK_OUT_SHARE)
+        yield _on_tiles(evidence, "unreadable-area", scores.marks / _STREAK, _STRUCK_OUT_SHARE)
 
 
 def _other_page(evidence: Evidence) -> Iterator[Finding]:

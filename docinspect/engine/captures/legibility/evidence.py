@@ -14,7 +14,7 @@ from docinspect.engine.captures.preparation.pyramid import Pyramid
 _DISBELIEVED, _BELIEVED = 0.6, 0.7  # of one region
 _FEW_AND_MANY = 300, 1200  # characters
 _BELIEF_NEEDED = 0.72, 0.6  # with many characters, a lower belief is enough to call it text
-_JUDGES_YES = 0.4  # how much it counts against the finder's word
+_JUDGES_YES = 0.7  # how much it counts against the finder's word
 # Blurred text shows only from afar, so the judge's no counts fully only where the page reads.
 _SHARES_READ, _JUDGES_NO = (0.1, 0.5), (0.2, 0.8)
 _PLAINLY_READ = 0.85

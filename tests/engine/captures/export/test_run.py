@@ -12,7 +12,7 @@ from docinspect.engine.captures.export.plan import Export
 from docinspect.engine.captures.export.run import ExportRun
 from docinspect.engine.captures.preparation.render import Look
 from docinspect.engine.errors import DocinspectError, FileError
-from docinspect.engine.io import images
+from docinspect.engine.io import images, outputs
 from docinspect.samples.photos import printed_page
 from tests.drawn import write_image
 from tests.inbox import decide, delivered, jpeg, number_in, put, put_tiff, take
@@ -78,6 +78,13 @@ def test_a_batch_that_is_open_elsewhere_is_exported_as_its_photos_are_now(batch,
     with Batch(batch.path) as second:
         second.export(pages(out))
     assert delivered(out) == {"al/a.jpg": 0}
+
+
+def test_pages_can_share_a_folder_with_exported_lettrines(batch, out):
+    with outputs.OutputFolder(out) as folder:
+        folder.put("lettrine", "A.png", "", b"pixels")
+    assert batch.export(pages(out)).summary == "2 pages exported. 1 page left out."
+    assert (out / "A.png").read_bytes() == b"pixels"
 
 
 def test_the_last_page_is_withdrawn_too(batch, out):
