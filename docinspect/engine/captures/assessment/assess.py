@@ -118,7 +118,7 @@ def measure_capture(
     geometry = find_geometry(colour.grey, outline, is_set_by_hand=is_given)
     if turn is not None:
         geometry = geometry.turned(turn)
-    legibility = judge(colour.grey, colour, outline, geometry)
+    legibility = judge(colour, outline, geometry)
     if legibility.accuracy is None:
         geometry = geometry_without_text(size, outline, is_given).turned(turn or 0)
     box, measures = paper()

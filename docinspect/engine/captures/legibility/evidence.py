@@ -44,11 +44,11 @@ class Evidence:
         return float(self.found.creases[self.found.is_text].mean())
 
 
-def examine(grey: Pyramid, colour: Pyramid, geometry: PageGeometry) -> Evidence | None:
-    """Look at a page; None if it has no text. `colour` may be a reduced copy, or `grey` again."""
-    if evidence := _examined(grey, geometry, find_text(colour, geometry)):
+def examine(photo: Pyramid, geometry: PageGeometry) -> Evidence | None:
+    """Look at a page; None if it has no text."""
+    if evidence := _examined(photo.grey, geometry, find_text(photo, geometry)):
         return evidence
-    sign = _examined(grey, geometry, find_text(colour, geometry, _SIGN_DISTANCE))
+    sign = _examined(photo.grey, geometry, find_text(photo, geometry, _SIGN_DISTANCE))
     return sign if sign and sign.tile_accuracy > _PLAINLY_READ else None
 
 

@@ -40,15 +40,12 @@ class Legibility:
     """Worst first. `verdict.decide` picks those to show."""
 
 
-def judge(grey: Pyramid, colour: Pyramid, outline: Outline, geometry: PageGeometry) -> Legibility:
-    """Judge the page that a geometry makes of a photo.
-
-    `grey` is the photo at full size. `colour` may be a reduced copy of it, or `grey` again.
-    """
-    evidence = examine(grey, colour, geometry)
+def judge(photo: Pyramid, outline: Outline, geometry: PageGeometry) -> Legibility:
+    """Judge the page that a geometry makes of a photo."""
+    evidence = examine(photo, geometry)
     if evidence is None:
         return Legibility(None)
-    findings = diagnose(grey.level(1)[0], outline, evidence)
+    findings = diagnose(photo.grey.pixels, outline, evidence)
     accuracy = float(pooled(evidence.tile_accuracy, *_POOLING))
     return Legibility(round(accuracy, 4), _tiles(evidence), findings)
 

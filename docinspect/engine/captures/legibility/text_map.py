@@ -69,9 +69,8 @@ class TextMap:
 
 
 def find_text(photo: Pyramid, geometry: PageGeometry, distance: float = 1) -> TextMap:
-    """Map the page. `photo` may be a reduced copy. A greater `distance` shows large type."""
-    nodes = geometry.nodes * np.divide(photo.size, geometry.photo_size)
-    view = photo.sample(nodes, _view_size(geometry, distance))
+    """Map the page. A greater `distance` shows large type."""
+    view = photo.sample(geometry.nodes, _view_size(geometry, distance))
     (outputs,) = run_network(MODEL, network_input(view)[None], "maps")
     maps = dict(zip(MAPS, outputs[0], strict=True))
     grid = outputs.shape[3], outputs.shape[2]

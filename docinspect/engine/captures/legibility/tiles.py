@@ -122,8 +122,7 @@ def cut(photo: Pyramid, geometry: PageGeometry, centres: np.ndarray, sizes: np.n
     reduction = np.sqrt(np.abs(np.linalg.det(steps.swapaxes(0, 1)))).clip(1e-3)
     windows = np.maximum(_SMALLEST_WINDOW, sizes * reduction * SIDE / _TYPE_SIZE)
     pixels = page_tiles(photo, geometry, centres, windows / reduction, SIDE)
-    grey, _ = photo.level(1)
-    return Tiles(pixels, in_photo, windows, _grains(grey, in_photo))
+    return Tiles(pixels, in_photo, windows, _grains(photo.pixels, in_photo))
 
 
 def network_input(tiles: Tiles) -> np.ndarray:
