@@ -10,6 +10,7 @@ import numpy as np
 
 from docinspect.engine.captures.page.outline import Outline
 from docinspect.engine.captures.preparation.lines import CELL
+from docinspect.engine.captures.preparation.masks import parts_of
 from docinspect.engine.captures.preparation.perspective import project
 from docinspect.engine.captures.preparation.view import Sighting, View
 
@@ -43,11 +44,6 @@ class Contents:
     @property
     def kept(self) -> np.ndarray:
         return np.concatenate([self.own, self.other])
-
-
-def parts_of(mask: np.ndarray, connectivity: int = 8) -> np.ndarray:
-    """A number for each cell: that of its connected part of the mask, or 0."""
-    return cv2.connectedComponents(mask.view(np.uint8), connectivity=connectivity)[1]
 
 
 def box_of(points: np.ndarray) -> np.ndarray:

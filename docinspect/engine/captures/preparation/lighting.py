@@ -7,7 +7,7 @@ divided out. Brightness is worked out at full resolution, and colour at half of 
 import cv2
 import numpy as np
 
-from docinspect.engine.captures.preparation.surfaces import find_surfaces
+from docinspect.engine.captures.preparation.surfaces import Surfaces
 from docinspect.engine.io.images import Grey, Pixels, shrink, to_grey
 
 _SMALL_EM = 10  # pixels: the light is worked out on a copy with type of this size
@@ -31,17 +31,16 @@ _MARK_DEPTH = 26  # grey levels: so is anything this much darker than its surrou
 
 
 def clean(
-    page: Pixels, em: float, scale: float, *, in_colour: bool = True, has_desk: bool = True
+    page: Pixels, surfaces: Surfaces, em: float, scale: float, *, in_colour: bool = True
 ) -> Pixels:
     """White paper and dark ink, whatever the lamp and the shadows.
 
     `em` is in pixels, and `scale` is how much the photo was enlarged. Pictures, bands and logos
-    keep their tones. If the page `has_desk`, what lies around the sheet is made white.
+    keep their tones. What lies around the sheet is made white.
     """
     if max(page.shape[:2]) < _WIDEST_STROKE:
         return page if in_colour else to_grey(page)
     small = shrink(page, round(np.clip(max(page.shape[:2]) * _SMALL_EM / em, *_SMALL_SIDES)))
-    surfaces = find_surfaces(small, has_desk)
     paper = _bare_paper(small, surfaces.solid, surfaces.desk)
     brightness = cv2.max(_brightness(page, paper), _enlarged(surfaces.desk, page))
     grey = _toned(brightness, surfaces.solid, em, scale)
@@ -72,8 +71,8 @@ def _bare_paper(small: Pixels, solid: np.ndarray, desk: np.ndarray) -> Pixels:
     paper = np.maximum(paper, np.uint8(_DEEPEST_SHADOW * np.quantile(paper[::8, ::8], 0.6)))
     if not solid.any():
         return paper
-    coarse = cv2.resize(paper, solid.shape[::-1], interpolation=cv2.INTER_AREA)
-    is_bare = cv2.dilate(np.maximum(solid, desk), np.ones((3, 3))) == 0
+    is_bare = cv2.dilate(np.maximum(solid, desk), np.ones((5, 5)))[::2, ::2] == 0
+    coarse = cv2.resize(paper, is_bare.shape[::-1], interpolation=cv2.INTER_AREA)
     hidden = cv2.resize(_filled(coarse, is_bare), small.shape[1::-1])
     weights = cv2.resize(solid, small.shape[1::-1])
     return cv2.blendLinear(cv2.max(paper, hidden), paper, weights, 1 - weights)
@@ -137,7 +136,8 @@ def _colour(
     """The red and the blue differences of the page, as if its paper and its lamp were white.
 
     Under a strongly coloured lamp one channel is noise and another is burnt out, which would
-    tint black ink. So the more coloured the paper looks, the less colour is kept.
+    tint black ink. So the more coloured the paper looks, the less colour is kept, and ink
+    keeps least of the lamp's own hue.
     """
     half = shrink(page, max(page.shape[:2]) // 2 + 1)
     half = cv2.blur(half, (3, 3))
@@ -147,10 +147,16 @@ def _colour(
     kept = cv2.max(cv2.LUT(red, strengths), cv2.LUT(blue, strengths))
     kept = cv2.min(cv2.max(kept, _enlarged(solid, half)), _enlarged(1 - desk, half))
     saturations = cv2.cvtColor(small_paper[::8, ::8].copy(), cv2.COLOR_RGB2HSV)[..., 1] / 255
-    trust = np.interp(np.quantile(saturations, 0.7), _LAMP_SATURATIONS, (1, _LEAST_COLOUR))
-    weights = kept * np.float32(trust / 255)
+    spoiling = np.interp(np.quantile(saturations, 0.7), _LAMP_SATURATIONS, (0, 1))
+    weights = kept * np.float32((1 - spoiling * (1 - _LEAST_COLOUR)) / 255)
+    differences = [(each - np.float32(128)) * weights for each in (red, blue)]
+    if spoiling:
+        lamp = np.subtract(cv2.mean(cv2.cvtColor(small_paper, cv2.COLOR_RGB2YCrCb))[1:3], 128)
+        lamp = (lamp / (np.hypot(*lamp) + 1e-6)).tolist()
+        cast = np.maximum(0, lamp[0] * differences[0] + lamp[1] * differences[1])
+        cast *= cv2.resize((1 - solid) * float(spoiling), half.shape[1::-1])
+        differences = [each - cast * share for each, share in zip(differences, lamp, strict=True)]
     red, blue = (
-        cv2.resize(cv2.convertScaleAbs((each - np.float32(128)) * weights + 128), page.shape[1::-1])
-        for each in (red, blue)
+        cv2.resize(cv2.convertScaleAbs(each, beta=128), page.shape[1::-1]) for each in differences
     )
     return red, blue

@@ -8,6 +8,7 @@ from scipy.linalg import solveh_banded
 
 from docinspect.engine.captures.preparation.geometry import interpolate
 from docinspect.engine.captures.preparation.lines import CELL, LineMap
+from docinspect.engine.captures.preparation.masks import grown
 
 SPACING = 2 * CELL
 """Between the nodes of a mesh, in pixels of the picture that was mapped."""
@@ -96,7 +97,7 @@ def angle_weights(lines: LineMap, errors: np.ndarray) -> np.ndarray:
 def _level_weights(lines: LineMap, angles: np.ndarray, errors: np.ndarray) -> np.ndarray:
     """Angles that are too steep do not count, nor do those beside steep text, which it sways."""
     is_steep = np.abs(angles) >= _STEEPEST
-    is_swayed = cv2.dilate((is_steep & lines.is_text).view(np.uint8), np.ones((5, 5))) > 0
+    is_swayed = grown(is_steep & lines.is_text, 2)
     return angle_weights(lines, errors) * ~(is_steep | is_swayed)
 
 

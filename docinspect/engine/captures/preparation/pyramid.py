@@ -103,6 +103,15 @@ class Pyramid:
         return np.ascontiguousarray(tiles[..., :3]) if channels else tiles
 
 
+def is_beyond_photo(shares: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """Which pixels of a picture lie off the photo. Its nodes are in shares of the photo's sides."""
+    side = 512
+    # A black photo in a white frame, sampled like the real one, shows where that one ends.
+    frame = Pyramid(np.pad(np.zeros((side, side), np.uint8), 1, constant_values=255))
+    sampled = frame.sample(shares * side + 1, (min(side, size[0]), min(side, size[1])))
+    return cv2.resize(sampled, size) > 127
+
+
 @cache
 def _keep_freed_memory() -> None:
     """Have the allocator keep one photo's memory for the next, which saves a tenth of the time.

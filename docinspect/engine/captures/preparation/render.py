@@ -2,13 +2,13 @@
 
 from enum import StrEnum
 
-import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
 from docinspect.engine.captures.preparation import lighting
 from docinspect.engine.captures.preparation.geometry import PageGeometry
-from docinspect.engine.captures.preparation.pyramid import Pyramid
+from docinspect.engine.captures.preparation.pyramid import Pyramid, is_beyond_photo
+from docinspect.engine.captures.preparation.surfaces import find_surfaces
 from docinspect.engine.i18n import N_
 from docinspect.engine.io.images import Pixels
 
@@ -40,12 +40,13 @@ def prepare_page(
     `pixels` is the photo, in grey or RGB, or any reduced copy of it. Given `longest`, the page is
     reduced until no side exceeds that many pixels.
     """
-    page = flatten(Pyramid(pixels), geometry, longest, sharp=True)
+    photo = Pyramid(pixels)
+    page = flatten(photo, geometry, longest, sharp=True)
     scale = geometry.scale * max(page.shape[:2]) / max(geometry.size)
     em = geometry.type_size * scale if geometry.type_size else max(page.shape) / _EMS_DOWN_A_PAGE
     if look != Look.PHOTO:
-        has_desk = not geometry.is_scan
-        page = lighting.clean(page, em, scale, in_colour=look == Look.CLEAN, has_desk=has_desk)
+        surfaces = find_surfaces(photo, geometry, max(page.shape[:2]))
+        page = lighting.clean(page, surfaces, em, scale, in_colour=look == Look.CLEAN)
     if look == Look.BLACK_WHITE:
         page = lighting.black_white(page, em)
     _blank_beyond_photo(page, geometry)
@@ -84,11 +85,5 @@ def upright_photo(pixels: Pixels, geometry: PageGeometry) -> Pixels:
 def _blank_beyond_photo(page: Pixels, geometry: PageGeometry) -> None:
     """Whiten the parts of the page that the photo does not show, where its edges are smeared."""
     nodes = geometry.nodes
-    if (nodes >= -1).all() and (nodes <= np.add(geometry.photo_size, 1)).all():
-        return
-    # A black photo in a white frame, sampled like the real one, shows where that one ends.
-    side = 512
-    frame = Pyramid(np.pad(np.zeros((side, side), np.uint8), 1, constant_values=255))
-    beyond = frame.sample(nodes / geometry.photo_size * side + 1, (side, side))
-    beyond = cv2.resize(beyond, page.shape[1::-1])
-    page[beyond > 127] = 255
+    if (nodes < -1).any() or (nodes > np.add(geometry.photo_size, 1)).any():
+        page[is_beyond_photo(nodes / geometry.photo_size, page.shape[1::-1])] = 255
