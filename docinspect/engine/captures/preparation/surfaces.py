@@ -24,7 +24,7 @@ _NODE_SPACING = 16  # pixels
 _SPOT = 2  # pixels: the side of a square of the masks, which are finer than the network's maps
 
 _SOLID = 0.3, 0.6  # probabilities between which more and more of a dark area's tone is kept
-_SURE_SOLID = 0.8
+_SURE_SOLID = 0.88
 _SURE_SHARE = 0.08  # of a dark area: with less of it sure, it is a shadow
 _BARE = 0.1  # the probability of solid print below which paper is surely bare
 
@@ -71,9 +71,9 @@ def find_surfaces(photo: Pyramid, geometry: PageGeometry, longest: int) -> Surfa
         solid, is_desk = scene.solid + scene.desk, np.zeros_like(scene.is_seen)
     else:
         solid, is_desk = scene.solid, _is_desk(scene)
-    solid = solid * ~(is_desk | _is_shade(scene.levels, solid, is_desk))
-    solid, is_desk = _kept_tone(solid[scene.page]), is_desk[scene.page]
-    return Surfaces((solid * ~is_desk).astype(np.float32), is_desk.astype(np.float32))
+    solid = _sure_parts(solid * ~is_desk) * ~_is_shade(scene.levels, solid, is_desk)
+    solid = np.interp(cv2.dilate(solid, np.ones((5, 5))), _SOLID, (0, 1)) * ~is_desk
+    return Surfaces(solid[scene.page].astype(np.float32), is_desk[scene.page].astype(np.float32))
 
 
 def network_input(rgb: Pixels) -> np.ndarray:
@@ -142,12 +142,11 @@ def _is_shade(levels: np.ndarray, solid: np.ndarray, is_desk: np.ndarray) -> np.
     return grown(is_faded, 3) & ~is_wide_print
 
 
-def _kept_tone(solid: np.ndarray) -> np.ndarray:
-    """From the probability of solid print to the share of its tone that is kept."""
+def _sure_parts(solid: np.ndarray) -> np.ndarray:
+    """The probability of solid print, in the areas of which the network is sure somewhere."""
     parts = parts_of(solid > _SOLID[0])
     sure_spots = np.bincount(parts.ravel(), (solid > _SURE_SOLID).ravel())
-    solid = solid * (sure_spots > _SURE_SHARE * np.bincount(parts.ravel()))[parts]
-    return np.interp(cv2.dilate(solid, np.ones((5, 5))), _SOLID, (0, 1))
+    return solid * (sure_spots > _SURE_SHARE * np.bincount(parts.ravel()))[parts]
 
 
 def _is_smooth(levels: np.ndarray) -> np.ndarray:

@@ -4,14 +4,19 @@ import cv2
 import numpy as np
 import pytest
 
-from docinspect.engine.captures.preparation.geometry import whole_photo
+from docinspect.engine.captures.preparation.geometry import (
+    PageGeometry,
+    even_grid,
+    pack_mesh,
+    whole_photo,
+)
 from docinspect.engine.captures.preparation.perspective import project
 from docinspect.engine.captures.preparation.render import Look, prepare_page
 from docinspect.engine.io.images import shrink, to_grey
 from docinspect.samples.camera import Patch, perspective
 from docinspect.samples.photos import printed_page
 
-from .drawing import PAGE, desk, geometry_of, in_colour, on_desk, shot
+from .drawing import FRAME, PAGE, desk, geometry_of, in_colour, on_desk, shot
 
 BAND, PICTURE, STAMP, PENCIL = (350, 450), (190, 620), (580, 620), (350, 800)
 SHADED_PAPER, LIT_PAPER, WORDS = (480, 900), (350, 70), (350, 200)
@@ -108,3 +113,44 @@ def test_a_band_that_runs_off_a_scan_is_not_taken_for_the_desk():
     page = prepare_page(scan, geometry_of(scan))
     assert page[:40].mean() < 110
     assert page[-40:].mean() < 110
+
+
+def loosely_prepared(page, margin=14, light=1):
+    """A page on the desk, cut out with so many pixels of the desk on each side."""
+    photo = desk().copy()
+    photo[100:1090, 100:800] = in_colour(page)
+    photo = cv2.convertScaleAbs(photo * np.float32(light))
+    nodes = even_grid((100 - margin, 100 - margin), (800 + margin, 1090 + margin), (2, 2))
+    size = 700 + 2 * margin, 990 + 2 * margin
+    return prepare_page(photo, PageGeometry(FRAME, size, pack_mesh(nodes, FRAME), type_size=21))
+
+
+@pytest.mark.parametrize("margin", [5, 14, 30])
+def test_strips_of_desk_are_made_white_on_all_four_sides(margin):
+    page = loosely_prepared(PAGE, margin)
+    page[margin + 10 : -margin - 10, margin + 10 : -margin - 10] = 255
+    assert np.mean(page < 230) < 0.001
+
+
+def test_a_band_and_a_signature_at_the_sheets_edge_are_not_taken_for_the_desk():
+    sheet = in_colour(PAGE)
+    sheet[:50], sheet[900:] = (30, 50, 130), 255
+    along = np.linspace(0, 1, 200)
+    signature = np.column_stack([560 + 120 * along, 958 + 16 * np.sin(40 * along)]).astype(int)
+    cv2.polylines(sheet, [signature], False, (30, 40, 140), 2)
+    page = loosely_prepared(sheet)[14:-14, 14:-14]
+    assert page[15:45, 20:-20].mean(axis=(0, 1)) == pytest.approx((30, 50, 130), abs=30)
+    assert to_grey(page)[signature[:, 1], signature[:, 0]].max() < 200
+
+
+def test_the_shade_of_a_fold_is_not_kept_as_a_tint():
+    sheet = PAGE.copy()
+    sheet[430:570] = 255
+    light = np.ones((FRAME[1], 1, 1))
+    light[560:620, 0, 0] = np.linspace(1, 0.55, 60)
+    assert loosely_prepared(sheet, light=0.9 * light)[480:525, 60:-60].mean() > 250
+
+
+def test_black_ink_is_not_tinted_by_a_lamp_that_burns_one_channel_out():
+    page = loosely_prepared(PAGE, light=(0.4, 0.4, 4))[14:-14, 14:-14]
+    assert np.ptp(page[PAGE < 80].mean(axis=0)) < 15
