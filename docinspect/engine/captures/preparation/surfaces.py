@@ -19,12 +19,14 @@ CELL = 4
 _AREA = 480 * 352
 _LONGEST = 1280
 _MOST_SCALE = 0.75  # keeps a thumbnail quick
+_LARGEST_EM = 10  # pixels: blurred type that is larger looks like solid print
+_LEAST_SIDE = 256  # pixels: large type reduces no page further, unless the photo is tiny
 _SURROUND = STRIDE  # pixels that are shown around the page: a strip of desk alone looks like a band
 _NODE_SPACING = 16  # pixels
 _SPOT = 2  # pixels: the side of a square of the masks, which are finer than the network's maps
 
 _SOLID = 0.3, 0.6  # probabilities between which more and more of a dark area's tone is kept
-_SURE_SOLID = 0.88
+_SURE_SOLID = 0.82
 _SURE_SHARE = 0.08  # of a dark area: with less of it sure, it is a shadow
 _BARE = 0.1  # the probability of solid print below which paper is surely bare
 
@@ -37,6 +39,7 @@ _HALF_SATURATION = 0.55 * np.eye(3) + 0.15
 _DESK_AROUND = 0.25  # of the surround: with so much sure desk, all of it is taken for desk
 _DOUBTFUL_STRIP = 12  # spots: further into the page, what may be paper is never blanked
 _FRAME_STRIP = 6  # spots: where the photo ends, anything wider may be a picture that it cuts
+_DARKER = 0.2  # in logarithms of light: by how much the desk must differ where the photo ends
 _SHEET_RIM = 3  # spots: the edge of the sheet, with the shadow that it casts
 
 
@@ -83,10 +86,19 @@ def network_input(rgb: Pixels) -> np.ndarray:
     return np.ascontiguousarray((levels - paper).transpose(2, 0, 1))
 
 
+def _reduced_size(geometry: PageGeometry, longest: int) -> np.ndarray:
+    """The width and height at which the network is shown the page."""
+    size = np.array(geometry.size)
+    scale = min(np.sqrt(_AREA / size.prod()), min(_LONGEST, _MOST_SCALE * longest) / size.max())
+    if geometry.type_size:
+        least = min(_LEAST_SIDE, max(geometry.photo_size) / 4) / size.max()
+        scale = min(scale, max(least, _LARGEST_EM / (geometry.type_size * geometry.scale)))
+    return np.maximum(1, size * scale / STRIDE).round().astype(int) * STRIDE
+
+
 def _scene(photo: Pyramid, geometry: PageGeometry, longest: int) -> _Scene:
     size, surround = np.array(geometry.size), 0 if geometry.is_scan else _SURROUND
-    scale = min(np.sqrt(_AREA / size.prod()), min(_LONGEST, _MOST_SCALE * longest) / size.max())
-    reduced = np.maximum(1, size * scale / STRIDE).round().astype(int) * STRIDE
+    reduced = _reduced_size(geometry, longest)
     margin, shown = surround * size / reduced, reduced + 2 * surround
     points = even_grid(-margin, size + margin, shown // _NODE_SPACING + 1)
     nearest = points.clip(0, size)
@@ -125,10 +137,14 @@ def _is_desk(scene: _Scene) -> np.ndarray:
     is_likely &= _is_smooth(seamless) & scene.is_seen & ~is_text
     is_outside = is_around & (is_sure[is_around].mean() > _DESK_AROUND or paper < 0.3)
     is_at_frame = (desk > 0.5) & ~is_text & grown(~scene.is_seen, _FRAME_STRIP)
-    is_desk = reached(is_sure, is_around) | reached(is_likely, is_outside)
-    is_desk |= reached(is_at_frame, is_sure)
+    is_desk = reached(is_sure, is_around) | reached(is_at_frame, is_sure)
+    # Letters that the frame cuts are smeared beyond it, and both networks take that for a desk.
+    page = seamless[::_SPOT, ::_SPOT][scene.page]
+    darkness = _spot_maxima(np.median(page[::4, ::4], axis=(0, 1)) - seamless)
+    is_desk &= scene.is_seen & ((darkness > _DARKER) | ~grown(~scene.is_seen, _DOUBTFUL_STRIP))
+    is_desk |= reached(is_likely, is_outside)
 
-    is_desk |= grown(is_desk, _SHEET_RIM) & ~grown(is_text, _SHEET_RIM)
+    is_desk |= (grown(is_desk, _SHEET_RIM) & ~grown(is_text, _SHEET_RIM)) | ~scene.is_seen
     # An island that holds no paper is the desk's grain, or a thing that lies on it.
     return ~reached(~is_desk, is_text | (solid + desk < paper - 0.5))
 
