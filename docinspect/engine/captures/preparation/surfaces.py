@@ -20,7 +20,6 @@ _AREA = 480 * 352
 _LONGEST = 1280
 _MOST_SCALE = 0.75  # keeps a thumbnail quick
 _LARGEST_EM = 10  # pixels: blurred type that is larger looks like solid print
-_LEAST_SIDE = 256  # pixels: large type reduces no page further, unless the photo is tiny
 _SURROUND = STRIDE  # pixels that are shown around the page: a strip of desk alone looks like a band
 _NODE_SPACING = 16  # pixels
 _SPOT = 2  # pixels: the side of a square of the masks, which are finer than the network's maps
@@ -91,8 +90,7 @@ def _reduced_size(geometry: PageGeometry, longest: int) -> np.ndarray:
     size = np.array(geometry.size)
     scale = min(np.sqrt(_AREA / size.prod()), min(_LONGEST, _MOST_SCALE * longest) / size.max())
     if geometry.type_size:
-        least = min(_LEAST_SIDE, max(geometry.photo_size) / 4) / size.max()
-        scale = min(scale, max(least, _LARGEST_EM / (geometry.type_size * geometry.scale)))
+        scale = min(scale, _LARGEST_EM / (geometry.type_size * geometry.scale))
     return np.maximum(1, size * scale / STRIDE).round().astype(int) * STRIDE
 
 
@@ -144,7 +142,8 @@ def _is_desk(scene: _Scene) -> np.ndarray:
     is_desk &= scene.is_seen & ((darkness > _DARKER) | ~grown(~scene.is_seen, _DOUBTFUL_STRIP))
     is_desk |= reached(is_likely, is_outside)
 
-    is_desk |= (grown(is_desk, _SHEET_RIM) & ~grown(is_text, _SHEET_RIM)) | ~scene.is_seen
+    is_desk |= grown(is_desk, _SHEET_RIM) & ~grown(is_text, _SHEET_RIM)
+    is_desk |= ~grown(scene.is_seen, 1)
     # An island that holds no paper is the desk's grain, or a thing that lies on it.
     return ~reached(~is_desk, is_text | (solid + desk < paper - 0.5))
 

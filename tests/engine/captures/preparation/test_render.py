@@ -152,5 +152,5 @@ def test_the_shade_of_a_fold_is_not_kept_as_a_tint():
 
 
 def test_black_ink_is_not_tinted_by_a_lamp_that_burns_one_channel_out():
-    page = loosely_prepared(PAGE, light=(0.4, 0.4, 4))[14:-14, 14:-14]
-    assert np.ptp(page[PAGE < 80].mean(axis=0)) < 15
+    page = loosely_prepared(PAGE, light=(0.5, 0.5, 3))[14:-14, 14:-14]
+    assert np.ptp(page[PAGE < 80].mean(axis=0)) < 10
