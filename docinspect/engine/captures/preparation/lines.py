@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from scipy.special import expit
 
 from docinspect.engine.io.images import Grey
 from docinspect.engine.networks import run_network
@@ -77,14 +76,18 @@ def find_lines(small: Grey) -> LineMap:
     # Torn between two directions, as in a column of prices, it gives a short vector.
     line_error = np.maximum(line_error, 0.4 - 0.5 * np.hypot(line_cos, line_sin))
     return LineMap(
-        expit(paper),
-        expit(text),
+        _probability(paper),
+        _probability(text),
         np.exp(log_size.clip(0.5, 4.5)),
         np.arctan2(line_sin, line_cos) / 2,
         np.arctan2(margin_sin, margin_cos) / 2,
         line_error,
         margin_error,
     )
+
+
+def _probability(log_odds: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(log_odds / 2)) / 2
 
 
 def refined(lines: LineMap, small: Grey) -> LineMap:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.linalg import solveh_banded
+import scipy  # its parts load when first used
 
 from docinspect.engine.captures.preparation.geometry import interpolate
 from docinspect.engine.captures.preparation.lines import CELL, LineMap
@@ -154,5 +154,7 @@ class _LeastSquares:
 
     def solve(self) -> np.ndarray:
         band = self._band.reshape(len(self._band), -1)
-        values = solveh_banded(band, self._right_side.ravel(), lower=True, check_finite=False)
+        values = scipy.linalg.solveh_banded(
+            band, self._right_side.ravel(), lower=True, check_finite=False
+        )
         return values.reshape(self._right_side.shape)

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
-from scipy.special import log_softmax
 
 from docinspect.engine.captures.preparation.geometry import PageGeometry, pack_mesh
 from docinspect.engine.captures.preparation.lines import LineMap
@@ -77,7 +76,8 @@ def _read_pose(
         strips = np.array([strip_of(to_grey(tile)) for tile in tiles])[:, None]
         flips = [strips, strips[..., ::-1], strips[..., ::-1, :], strips[..., ::-1, ::-1]]
         (scores,) = run_network(MODEL, np.concatenate(flips), "scores")
-        chances = log_softmax(scores.reshape(len(flips), -1).T, axis=1)
+        scores = scores.reshape(len(flips), -1).T
+        chances = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
         evidence += (np.logaddexp(chances, -_MOST_DOUBT) - doubts).sum(axis=0)
         second, best = np.sort(evidence)[-2:]
         if best - second > _SETTLED or stop >= len(centres):
