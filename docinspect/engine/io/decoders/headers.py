@@ -15,6 +15,8 @@ from typing import Any, BinaryIO
 
 from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
+from docinspect.engine.io.decoders.resolution import stated_dpi
+
 MAX_PIXELS = 300_000_000
 
 _AVIF = rb"....ftyp(avi[fs]|m[is]f1....(....){0,8}avi[fs])"
@@ -65,12 +67,16 @@ def open_image(file: BinaryIO, format: str) -> ImageFile.ImageFile:
 
 
 def read_tags(image: Image.Image) -> dict[int, Any]:
-    """The EXIF tags, the camera's among them. Broken tags are no reason to refuse sound pixels."""
+    """The EXIF tags. Broken ones are no reason to refuse sound pixels.
+
+    The camera's are slow to parse, and are read only where they must tell whether a dpi is true.
+    """
     tags: dict[int, Any] = {}
     with suppress(Exception):
         exif = Image.Image.getexif(image)  # a PNG's own method would decode its pixels first
         tags.update(exif)
-        tags.update(exif.get_ifd(ExifTags.IFD.Exif))
+        if stated_dpi(image.info, tags):
+            tags.update(exif.get_ifd(ExifTags.IFD.Exif))
     return tags
 
 
