@@ -13,6 +13,8 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import platformdirs
+
 from tools.benchmarks.speed import run_part
 from tools.benchmarks.speed.inputs import Inputs
 
@@ -48,6 +50,7 @@ def main() -> None:
         )
         for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_DOCUMENTS_DIR"):
             os.environ[name] = scratch
+        os.environ.setdefault("HF_HOME", str(platformdirs.user_cache_path("huggingface")))
         os.environ["XDG_CACHE_HOME"] = str(inputs.work / "cache")
         os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
