@@ -74,7 +74,7 @@ def measure(inputs: Inputs) -> None:
 
     def drag_the_cut() -> None:
         for step in range(30):
-            document.try_cut(0.2 + step / 100)
+            document.try_cut((20 + step) / 100)
             pause(30)
         user.wait()
 
