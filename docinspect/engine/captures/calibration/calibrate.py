@@ -142,7 +142,8 @@ def calibrate(
     before = after = _mapped(base, predicted[seen])
     if seen.any() and not from_decisions:
         after = _held_out_map(profile, predicted[seen], truth[seen], fold_of[seen])
-    takes_map = np.abs(after - truth[seen]).sum() < np.abs(before - truth[seen]).sum()
+    error_before, error_after = np.abs(np.subtract([before, after], truth[seen])).sum(axis=1)
+    takes_map = error_after < error_before
 
     def fitted(photos: np.ndarray) -> Profile:
         return _fitted(profile, predicted[photos], truth[photos], takes_map=takes_map)

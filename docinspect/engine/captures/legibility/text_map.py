@@ -100,7 +100,8 @@ def network_input(view: Pixels) -> np.ndarray:
         red, green, blue = (cv2.LUT(each, _SOFT_LOGARITHMS) for each in cv2.split(view))
         is_paper = around[::CELL, ::CELL] >= brightness[len(brightness) // 2]
         for plane, hue in zip(planes[2:], (red - green, blue - green), strict=True):
-            np.subtract(hue, np.median(hue[::CELL, ::CELL][is_paper]), out=plane)
+            on_paper = hue[::CELL, ::CELL][is_paper]
+            plane[:] = hue - float(np.median(on_paper))
     return planes
 
 

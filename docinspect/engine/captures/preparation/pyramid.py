@@ -71,9 +71,9 @@ class Pyramid:
         `sharp` takes the slower, cubic interpolation. The photo's edges repeat outward.
         """
         width, height = size
-        across = np.linalg.norm(nodes[:, -1] - nodes[:, 0], axis=-1).mean() / width
-        down = np.linalg.norm(nodes[-1] - nodes[0], axis=-1).mean() / height
-        source, reduction = self._padded_level(float(np.sqrt(across * down)))
+        across = _mean_length(nodes[:, -1] - nodes[:, 0]) / width
+        down = _mean_length(nodes[-1] - nodes[0]) / height
+        source, reduction = self._padded_level((across * down) ** 0.5)
         places = (nodes / reduction - 0.5).astype(np.float32)
         rows = places.transpose(2, 0, 1) @ _blends(nodes.shape[1], width).T
         row_blends = _blends(len(nodes), height)
@@ -120,6 +120,11 @@ def _keep_freed_memory() -> None:
     of up to 32 MiB. Every page of it then faults again. Other allocators are not affected.
     """
     np.empty(31 << 20, np.uint8)
+
+
+def _mean_length(vectors: np.ndarray) -> float:
+    lengths = np.linalg.norm(vectors, axis=-1)
+    return float(lengths.mean())
 
 
 def _halved(pixels: Pixels) -> Pixels:

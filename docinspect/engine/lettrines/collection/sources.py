@@ -209,7 +209,9 @@ class Sources(Pages):
     @cached_property
     def sizes_in_pixels(self) -> np.ndarray:
         """Each lettrine's width and height."""
-        corners = np.rint(self.records["box"] * np.tile(self.records["size"], 2))
+        boxes: np.ndarray = self.records["box"]
+        sizes: np.ndarray = np.tile(self.records["size"], 2)
+        corners = np.rint(boxes * sizes)
         return (corners[:, 2:] - corners[:, :2]).clip(1).astype(np.float32)
 
     @property

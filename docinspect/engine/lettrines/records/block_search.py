@@ -104,4 +104,5 @@ def _shortlist(catalogue: Catalogue, rows: np.ndarray) -> set[Pair]:
 def _highest(values: np.ndarray, count: int) -> list[int]:
     count = min(count, len(values))
     places = np.argpartition(values, -count)[-count:]
-    return places[np.isfinite(values[places])].tolist()
+    is_finite = np.isfinite(values[places])
+    return places[is_finite].tolist()

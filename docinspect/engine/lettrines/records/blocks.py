@@ -129,10 +129,8 @@ def block_title(catalogue: Catalogue, number: int) -> str:
 
 def near_misses(catalogue: Catalogue) -> list[NearMiss]:
     """The pairs for the user to judge, the likeliest first: one for any two blocks."""
-    numbers, matches = blocks_of(catalogue).numbers, catalogue.matches
-    matches = matches[~matches["same_block"] & (matches["score"] > 0)]
-    matches = matches[np.argsort(-matches["score"], kind="stable")]
-    number_of = numbers.tolist()
+    matches = _best_first(catalogue.matches, same_block=False)
+    number_of = blocks_of(catalogue).numbers.tolist()
     settled = {frozenset((number_of[a], number_of[b])) for a, b in catalogue.pairs}
     misses = []
     for first, second, score, _ in matches.tolist():
@@ -188,11 +186,19 @@ def _chain(rows: Iterable[int]) -> dict[Pair, Relation | None]:
     return dict.fromkeys(itertools.pairwise(rows), Relation.SAME)
 
 
+def _best_first(matches: np.ndarray, *, same_block: bool) -> np.ndarray:
+    """The scored matches that were verified as one block, or else those that were not."""
+    scores: np.ndarray = matches["score"]
+    is_verified: np.ndarray = matches["same_block"]
+    rows = np.flatnonzero((is_verified == same_block) & (scores > 0))
+    order = np.argsort(-scores[rows], kind="stable")
+    return matches[rows[order]]
+
+
 @remembered()
 def _blocks(sources: Sources, matches: np.ndarray, pairs: Mapping[Pair, Relation]) -> Blocks:
     """A removed impression still links the others: it is still proof that they are one block."""
-    matches = matches[matches["same_block"] & (matches["score"] > 0)]
-    matches = matches[np.argsort(-matches["score"], kind="stable")]
+    matches = _best_first(matches, same_block=True)
     joined = [pair for pair, relation in pairs.items() if relation == Relation.SAME]
     apart = [pair for pair, relation in pairs.items() if relation != Relation.SAME]
     found = np.column_stack([matches["first"], matches["second"]])

@@ -64,7 +64,8 @@ def kinship(first: Traits, second: Traits) -> np.ndarray:
     plain = STYLES.index("plain")
     in_one_book = np.equal.outer(first.books, second.books) & (second.books > 0)
     plainness = np.maximum.outer(first.styles[:, plain], second.styles[:, plain])
-    return scores + _PLAIN * plainness * ~in_one_book
+    plainness[in_one_book] = 0
+    return scores + _PLAIN * plainness
 
 
 def group_into_alphabets(kinships: np.ndarray) -> np.ndarray:

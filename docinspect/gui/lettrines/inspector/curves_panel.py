@@ -100,8 +100,9 @@ class CurvesPanel(QWidget):
         self._lines = {}
         for (title, curves), tone in zip(self.curves.items(), _TONES, strict=False):
             if title in self._drawable:
-                line = [], [], tone, html.escape(title)
-                self._lines[title] = self.weights.line(*line), self.zipf.line(*line)
+                name = html.escape(title)
+                weights = self.weights.line([], [], tone, name)
+                self._lines[title] = weights, self.zipf.line([], [], tone, name)
                 if self._is_large:
                     self._draw_fits(curves, tone)
         self._move_lines()
