@@ -1,7 +1,7 @@
 """Measure finding initials, telling pages from cut images, reading letters and photo queries.
 
 The figures are for the held-out books. A network from the second round of training has learnt from
-those too, as the shipped letter reader has: name the first round's folder to measure that instead.
+those too, as the shipped letter networks have: name the first round's folder to measure them.
 """
 
 import argparse

@@ -1,11 +1,16 @@
-"""Train one of the three networks."""
+"""Train one of the four networks."""
 
 import argparse
 
-from tools.training.finder import letter_network, page_network, subject_network
+from tools.training.finder import letter_head, letter_network, page_network, subject_network
 from tools.training.finder.rounds import add_options, rounds
 
-NETWORKS = {"pages": page_network, "subjects": subject_network, "letters": letter_network}
+NETWORKS = {
+    "pages": page_network,
+    "subjects": subject_network,
+    "letters": letter_network,
+    "letter-head": letter_head,
+}
 
 
 def main() -> None:

@@ -10,6 +10,8 @@ from docinspect.engine.io.images import Grey
 from docinspect.engine.lettrines.features.preprocess import resized
 
 _INITIAL = 200  # pixels high
+_RADIUS = 100  # of a stamp
+_SHIELD = np.array([[10, 4], [70, 4], [70, 48], [60, 66], [40, 76], [20, 66], [10, 48]])
 
 
 def card(initial: Grey, rng: Generator) -> tuple[Grey, tuple[int, int, int, int]]:
@@ -31,23 +33,41 @@ def card(initial: Grey, rng: Generator) -> tuple[Grey, tuple[int, int, int, int]
 
 
 def stamp(emblems: list[Grey], rng: Generator) -> Grey:
-    """Draw a round or oval stamp, with words between its rings and an emblem within them."""
-    radius = 100
-    unrolled = np.full((radius, 7 * radius), 255, np.uint8)  # its rim is at the top
-    words = "".join(rng.choice([*ascii_uppercase, *" " * 5], 60))
-    cv2.putText(unrolled, words, (0, 30), 0, rng.uniform(0.7, 1.1), 0, 2, cv2.LINE_AA)
-    for ring in (0, 6, 36, 41):
-        if not ring or rng.random() < 0.55:
-            unrolled[ring : ring + rng.integers(2, 5)] = 0
+    """Draw a round or oval stamp, with words along its rim and an emblem within them."""
+    unrolled = np.full((_RADIUS, round(rng.uniform(4, 7) * _RADIUS)), 255, np.uint8)  # rim on top
+    words = "".join(rng.choice([*ascii_uppercase, *" " * 5], 80))
+    height, pen = int(rng.integers(24, 38)), int(rng.integers(1, 4))
+    cv2.putText(unrolled, words, (0, height), 0, (height - 8) / 24, 0, pen, cv2.LINE_AA)
+    for ring in (0, 6, height + 6, height + 11):
+        if not ring or rng.random() < 0.45:
+            unrolled[ring : ring + rng.integers(2, 6)] = 0
     picture = 255 - cv2.warpPolar(
         255 - cv2.rotate(unrolled, cv2.ROTATE_90_CLOCKWISE),
-        (2 * radius, 2 * radius),
-        (radius, radius),
-        radius,
+        (2 * _RADIUS, 2 * _RADIUS),
+        (_RADIUS, _RADIUS),
+        _RADIUS,
         cv2.WARP_INVERSE_MAP | cv2.WARP_FILL_OUTLIERS | cv2.INTER_LINEAR,
     )
-    picture[60:140, 60:140] = resized(emblems[rng.integers(len(emblems))], 80, 80)
-    return resized(picture, 2 * radius * rng.choice([1, 1, 0.75, 1.45]), 2 * radius)
+    picture[60:140, 60:140] &= _emblem(resized(emblems[rng.integers(len(emblems))], 80, 80), rng)
+    turn = cv2.getRotationMatrix2D((_RADIUS, _RADIUS), rng.normal(0, 15), 1)
+    picture = cv2.warpAffine(picture, turn, picture.shape, borderValue=255)
+    return resized(picture, 2 * _RADIUS * rng.choice([1, 1, 1, 0.75, 1.45]), 2 * _RADIUS)
+
+
+def _emblem(ornament: Grey, rng: Generator) -> Grey:
+    """The ornament, a coat of arms, some words or nothing."""
+    emblem = np.full_like(ornament, 255)
+    match rng.integers(6):
+        case 0 | 1:
+            return ornament
+        case 2 | 3:
+            shield = (_SHIELD + rng.normal(0, 2, _SHIELD.shape)).astype(np.int32)
+            field = shield[rng.permutation(len(shield))[:3]]
+            cv2.copyTo(ornament, cv2.fillConvexPoly(np.zeros_like(emblem), field, 1), emblem)
+            cv2.polylines(emblem, [shield], True, 0, int(rng.integers(2, 5)), cv2.LINE_AA)
+        case 4:
+            _credit(emblem, rng)
+    return emblem
 
 
 def _credit(room: Grey, rng: Generator) -> None:

@@ -1,4 +1,4 @@
-"""Layers that the three networks share."""
+"""Layers that the networks share."""
 
 import torch
 from torch import Tensor, nn

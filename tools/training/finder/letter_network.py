@@ -1,12 +1,10 @@
 """Train the network that reads the letter, and calibrate its confidence on the held-out books."""
 
-import copy
 from collections.abc import Sequence
 
 import cv2
 import numpy as np
 import torch
-from scipy.optimize import minimize_scalar
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -15,14 +13,13 @@ from docinspect.engine.lettrines.letters.reader import (
     LETTERS,
     READER_FILE,
     SIDE,
-    canonical_letter,
     squared,
 )
 from tools.training.finder.layers import Patches, stage
+from tools.training.finder.letter_confidence import export_sharpened, fitted_sharpness, lettered
 from tools.training.finder.lettering import Letterer
 from tools.training.finder.rounds import Round
-from tools.training.finder.sources import Cut
-from tools.training.networks import Residual, export, layer
+from tools.training.networks import Residual, layer
 
 _BATCH = 96
 _MASK = SIDE // 8
@@ -53,11 +50,10 @@ def train(rounds: Sequence[Round]) -> None:
     for each in rounds:
         _learn(network, each)
         if each.held_out.cuts:
-            sharpness = _sharpness(network, each.held_out.cuts)
-        reader = copy.deepcopy(network).requires_grad_(False)
-        for weights in reader.letters.parameters():
-            weights *= sharpness
-        export(reader, torch.zeros(1, 1, SIDE, SIDE), "logits", each.folder / READER_FILE, {})
+            pictures, letters = lettered(each.held_out)
+            squares = np.stack([squared(trimmed(picture)) for picture in pictures])
+            sharpness = fitted_sharpness(network, signal(squares)[:, None], letters)
+        export_sharpened(network, sharpness, (1, SIDE, SIDE), each.folder / READER_FILE)
 
 
 def _learn(network: LetterNetwork, this_round: Round) -> None:
@@ -85,18 +81,3 @@ def _losses(outputs: Tensor, truth: Tensor) -> Tensor:
             4 * functional.binary_cross_entropy_with_logits(masks, true_masks, drawn),
         ]
     )
-
-
-@torch.no_grad()
-def _sharpness(network: LetterNetwork, cuts: list[Cut]) -> float:
-    """The one factor on the logits that makes the probabilities fit these initials best."""
-    cuts = [cut for cut in cuts if canonical_letter(cut.letter) in set(LETTERS)]
-    pictures = np.stack([squared(trimmed(cut.grey)) for cut in cuts])
-    logits = network(torch.from_numpy(signal(pictures))[:, None])
-    truth = torch.tensor([LETTERS.index(canonical_letter(cut.letter)) for cut in cuts])
-    factor = minimize_scalar(
-        lambda factor: functional.cross_entropy(factor * logits, truth).item(), bounds=(0.2, 3)
-    ).x
-    right = (logits.argmax(dim=1) == truth).float().mean()
-    print(f"{right:.1%} of {len(cuts)} held-out letters are right; sharpness {factor:.2f}")
-    return float(factor)

@@ -1,6 +1,7 @@
 """Initials to learn letters from: real ones, altered, and capitals drawn over real grounds."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -19,9 +20,11 @@ from tools.training.pictures import log_uniform, pick, smooth_noise
 
 _LARGE = 2 * SIDE  # initials are composed at this size, and then halved
 _LARGE_BOOK = 40  # initials; those of a larger book are seen less often
-_RARE = "KWXYZ"  # in Latin and French books
+_ROUND = set("CDOQ")  # the middle of these initials shows a scene, and none of the letter
+_UNSEEN = 12  # added to each letter's count among the real initials, so that rare ones are drawn
 _FLIPS = {"I": (0, 1, -1), "O": (0, 1, -1), "S": (-1,), "C": (0,), "E": (0,), "M": (1,)}
 """The flips, as OpenCV names them, that leave a letter what it was."""
+_MANNERS = {"white": 56, "black": 12, "filled": 12, "figures": 11, "plain": 6, "small": 3}
 _BLANK = np.full((_LARGE, _LARGE), 255, np.uint8)
 _PIXELS = np.indices((_LARGE, _LARGE), np.float32)[::-1].transpose(1, 2, 0)
 
@@ -39,6 +42,14 @@ class Letterer:
             for lettered in _known([(cut.letter, trimmed(cut.grey))])
             for _ in range(3 if sizes[cut.book] < _LARGE_BOOK else 1)
         ]
+        counts = Counter(letter for letter, _ in self._real)
+        self._chances = {
+            letter: (counts[letter] + _UNSEEN) / (max(counts.values()) + _UNSEEN)
+            for letter in LETTERS
+        }
+        self._scenes = [
+            picture[40:-40, 48:-48] for letter, picture in self._real if letter in _ROUND
+        ]
         self._pages = [page.grey for page in material.pages]
         self._decorated = _known(
             typefaces.draw_capitals(material.fonts, typefaces.DECORATED)
@@ -50,7 +61,7 @@ class Letterer:
         )
         self._shapes = [
             _known(typefaces.draw_capitals(material.fonts, typefaces.ROMAN)),
-            _known(draw_lombardic(100, rng)),
+            _known(draw_lombardic(180, rng)),
             _known(typefaces.draw_capitals(material.fonts, typefaces.GOTHIC)),
         ]
         self._grounds = [
@@ -59,25 +70,23 @@ class Letterer:
             if cut.kind in ("initial", "ornament") and min(cut.grey.shape) > 90
             for zoom in [(1 if cut.kind == "initial" else 1.2) * _LARGE / min(cut.grey.shape)]
         ]
-        self._warps = [
-            _PIXELS + np.dstack([smooth_noise(rng, _BLANK.shape, (4, 4)) for _ in "xy"]) * depth
-            for depth in np.linspace(0, 3.5, 200, dtype=np.float32)
-        ]
+        self._warps = [_warp(depth, rng) for depth in np.linspace(0, 1, 600).tolist()]
         self._patches = [
             (smooth_noise(rng, _BLANK.shape, (cells, cells)) > 1.1).view(np.uint8)
             for cells in rng.integers(4, 14, 200)
         ]
 
-    def example(self) -> tuple[str, Grey, Grey | None]:
-        """Return a letter, an initial as the network sees it, and the letter's mask if known."""
+    def example(self, side: int = SIDE) -> tuple[str, Grey, Grey | None]:
+        """Return a letter, an initial `side` pixels square, and the letter's mask if known."""
         rng = self._rng
         source = pick(rng, {"real": 26, "decorated": 9, "drawn": 65})
         if source == "drawn":
-            letter, capital = self._any(self._shapes[pick(rng, {0: 44, 1: 40, 2: 16})])
+            letter, capital = self._any(self._shapes[pick(rng, {0: 40, 1: 45, 2: 15})])
             picture, mask = self._over_ground(capital)
         else:
-            letter, picture = self._any(self._real if source == "real" else self._decorated)
-            picture, mask = self._altered(letter, picture, source == "decorated"), None
+            is_real = source == "real"
+            letter, picture = self._one_of(self._real) if is_real else self._any(self._decorated)
+            picture, mask = self._altered(letter, picture, is_typeface=not is_real), None
         loose = rng.random() < 0.15  # cropped with some of the text around it
         scale = rng.uniform(0.7, 0.95) if loose else 1
         matrix = cv2.getRotationMatrix2D((SIDE, SIDE), rng.normal(0, 2.5), scale)
@@ -91,30 +100,49 @@ class Letterer:
             mask = cv2.warpAffine(mask, matrix, _BLANK.shape)
         if rng.random() < 0.3:  # heavier or lighter inking
             picture = (cv2.erode if rng.random() < 0.5 else cv2.dilate)(picture, np.ones((2, 2)))
-        picture = resized(picture, SIDE, SIDE)
-        if rng.random() < 0.15:
-            side = rng.uniform(45, 80)
-            picture = resized(resized(picture, side, side), SIDE, SIDE)
+        picture = resized(picture, side, side)
+        if rng.random() < 0.15:  # a coarse scan
+            coarse = rng.uniform(45, 80)
+            picture = resized(resized(picture, coarse, coarse), side, side)
         return letter, stretch(rescanned(picture, rng)), mask
 
+    def unframed(self) -> Grey:
+        """Return an initial with no block around it."""
+        _, capital = self._any(self._one_of(self._shapes))
+        return trimmed(self._of_figures(self._mask(capital, "figures")))
+
+    def _one_of[Item](self, items: Sequence[Item]) -> Item:
+        return items[self._rng.integers(len(items))]
+
     def _any(self, lettered: Lettered) -> tuple[str, Grey]:
+        """A letter comes about as often as it begins a chapter."""
         while True:
-            letter, picture = lettered[self._rng.integers(len(lettered))]
-            if letter not in _RARE or self._rng.random() < 0.3:
+            letter, picture = self._one_of(lettered)
+            if self._rng.random() < self._chances[letter]:
                 return letter, picture
 
     def _text(self) -> Grey:
-        page = self._pages[self._rng.integers(len(self._pages))]
+        page = self._one_of(self._pages)
         side = self._rng.integers(40, 130)
         top, left = (np.array(page.shape) * self._rng.uniform(0.2, 0.6, 2)).astype(int)
         return stretch(resized(page[top : top + side, left : left + side], _LARGE, _LARGE))
 
     def _warped(self, picture: Grey, border: int) -> Grey:
-        warp = self._warps[self._rng.integers(len(self._warps))]
-        return cv2.remap(picture, warp, None, cv2.INTER_LINEAR, borderValue=border)
+        return cv2.remap(
+            picture, self._one_of(self._warps), None, cv2.INTER_LINEAR, borderValue=border
+        )
 
-    def _some_patches(self) -> np.ndarray:
-        return self._patches[self._rng.integers(len(self._patches))]
+    def _with_scene(self, picture: Grey, width: int, height: int) -> Grey:
+        """Return a copy with the scene from a real initial over its middle."""
+        scene = resized(self._one_of(self._scenes), width, height)
+        top, left = (_LARGE - height) // 2, (_LARGE - width) // 2
+        picture = picture.copy()
+        picture[top : top + height, left : left + width] = scene[:, :: self._one_of((1, -1))]
+        return picture
+
+    def _cover(self, picture: Grey, cover: Grey) -> None:
+        """Hide some patches of a picture."""
+        cv2.copyTo(cover, self._one_of(self._patches), picture)
 
     def _altered(self, letter: str, picture: Grey, is_typeface: bool) -> Grey:
         rng = self._rng
@@ -124,7 +152,7 @@ class Letterer:
         if rng.random() < (0.55 if is_typeface else 0.1):
             picture = 255 - picture
         if rng.random() < 0.45:
-            cv2.copyTo(self._ground(), self._some_patches(), picture)
+            self._cover(picture, self._ground())
         elif rng.random() < 0.4:
             ground, share = self._ground(), rng.uniform(0.15, 0.4)
             picture = cv2.addWeighted(picture, 1 - share, ground, share, 0)
@@ -133,7 +161,7 @@ class Letterer:
     def _ground(self) -> Grey:
         """Four pieces of a real woodcut, turned so that its own letter cannot be read."""
         rng = self._rng
-        source = self._grounds[rng.integers(len(self._grounds))]
+        source = self._one_of(self._grounds)
         places = (rng.random((4, 2)) * (np.array(source.shape) - SIDE)).astype(int)
         pieces = [source[top : top + SIDE, left : left + SIDE] for top, left in places]
         if rng.random() < 0.15:  # bolder
@@ -147,12 +175,16 @@ class Letterer:
 
     def _over_ground(self, capital: Grey) -> tuple[Grey, Grey]:
         rng = self._rng
-        manner = pick(rng, {"white": 58, "black": 15, "filled": 17, "plain": 7, "small": 3})
+        manner = pick(rng, _MANNERS)
         mask = self._mask(capital, manner)
         if manner == "plain":
             return 255 - mask, mask
+        if manner == "figures":
+            return self._of_figures(mask), mask
         picture = self._ground()
-        around = pick(rng, {"same": 5.5, "dark": 2, "blank": 1.3, "other": 1.2})
+        if rng.random() < 0.4:
+            picture = self._with_scene(picture, *rng.integers(110, 170, 2))
+        around = pick(rng, {"same": 5, "dark": 2.8, "blank": 1.1, "other": 1.1})
         if around != "same":  # a scene within the letter, and something else around it
             outside = _BLANK.copy()
             cv2.fillConvexPoly(outside, cv2.convexHull(cv2.findNonZero(mask[::4, ::4])) * 4, 0)
@@ -185,13 +217,30 @@ class Letterer:
             place = rng.normal(SIDE, 8, 2).tolist(), rng.uniform((30, 60), (70, 120)).tolist(), 0
             cv2.copyTo(ground, cv2.ellipse(figure, place, 1, cv2.FILLED), picture)
         if rng.random() < 0.3:  # figures and stems that pass in front of the letter
-            cv2.copyTo(ground, self._some_patches(), picture)
+            self._cover(picture, ground)
         return picture, mask
+
+    def _of_figures(self, mask: Grey) -> Grey:
+        """A letter that is itself made of faces, leaves or pen strokes, on bare paper."""
+        rng = self._rng
+        body = cv2.dilate(mask, np.ones((rng.integers(3, 10),) * 2))
+        near = cv2.dilate(body, np.ones((rng.integers(9, 40),) * 2))
+        growths = near * (self._one_of(self._patches) | self._one_of(self._patches))
+        shape = cv2.threshold(cv2.blur(body | growths, (7, 7)), 127, 255, cv2.THRESH_BINARY)[1]
+        pen = np.ones((rng.integers(2, 5),) * 2)
+        filling = self._ground()
+        if rng.random() < 0.6:  # fewer and thinner lines
+            filling = cv2.dilate(resized(filling[:120, :120], _LARGE, _LARGE), pen)
+        outlined = self._one_of((shape, shape, body))
+        outline = cv2.morphologyEx(outlined, cv2.MORPH_GRADIENT, pen)
+        if rng.random() < 0.4:
+            outline |= cv2.morphologyEx(mask, cv2.MORPH_GRADIENT, pen)
+        return cv2.subtract(filling | ~shape, outline)
 
     def _mask(self, capital: Grey, manner: str) -> Grey:
         """Place a capital, white on black, and vary its weight and shape."""
         rng = self._rng
-        share = {"plain": 1, "small": rng.uniform(0.3, 0.55)}.get(
+        share = {"plain": 1, "figures": 0.9, "small": rng.uniform(0.3, 0.55)}.get(
             manner, rng.triangular(0.55, 0.88, 0.96)
         )
         size = (_LARGE * share * np.array([log_uniform(rng, 0.85, 1.1), 1])).clip(max=_LARGE)
@@ -208,6 +257,14 @@ class Letterer:
             mask = np.roll(mask, rng.integers(-_LARGE // 4, _LARGE // 4), axis=1)
         heavier = int(rng.integers(1, 1 + 8 * share))
         return self._warped(cv2.dilate(mask, np.ones((rng.integers(1, heavier + 1), heavier))), 0)
+
+
+def _warp(depth: float, rng: Generator) -> np.ndarray:
+    """Where each pixel comes from: bent at random, and with the middle of the letter enlarged."""
+    bends = np.dstack([smooth_noise(rng, _BLANK.shape, (4, 4)) for _ in "xy"])
+    swelling = rng.uniform(-6, 14, 2) * np.sin(2 * np.pi * _PIXELS / _LARGE)
+    shift = rng.normal(0, 7, 2) * np.sin(np.pi * _PIXELS / _LARGE)
+    return (_PIXELS + depth * (4.5 * bends + swelling + shift)).astype(np.float32)
 
 
 def _known(lettered: Lettered) -> Lettered:

@@ -177,8 +177,11 @@ def _truth(zones: list[Zone], matrix: np.ndarray) -> np.ndarray:
         if zone.kind in ("text", "heading") or not inside.any():
             continue
         corners = cv2.perspectiveTransform((middle + half * _UNIT_SQUARE)[None], matrix)[0]
-        if zone.kind in ("ornament", "stamp"):
-            truth[inside, ORNAMENT if zone.kind == "ornament" else STAMP] = 1
+        if zone.kind == "ornament":
+            truth[inside, ORNAMENT] = 1
+        elif zone.kind == "stamp":
+            truth[inside, STAMP] = 1
+            truth[inside, _WEIGHT] = 2
         elif corners.min() < -12 or corners.max() > _CROP + 12:
             truth[inside, _WEIGHT] = 0  # too little of it shows to ask for either answer
         else:
@@ -206,7 +209,7 @@ def _losses(maps: Tensor, truth: Tensor) -> Tensor:
         [
             0.2 * (errors[:, CENTRE] * difficulty * truth[:, _WEIGHT]).sum() / initials,
             0.3 * (errors[:, PLAIN] * nearness).sum() / initials,
-            3 * errors[:, ORNAMENT].mean() + 3 * errors[:, STAMP].mean(),
+            3 * errors[:, ORNAMENT].mean() + 6 * errors[:, STAMP].mean(),
             16 * (missed * nearness).sum() / initials,
         ]
     )

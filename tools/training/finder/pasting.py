@@ -13,17 +13,18 @@ from docinspect.samples.initials import SAMPLE_STYLES, random_manner
 from docinspect.samples.woodcuts import cut_block
 from tools.training.finder import typefaces
 from tools.training.finder.cards import card, stamp
+from tools.training.finder.lettering import Letterer
 from tools.training.finder.lombardic import draw_lombardic
 from tools.training.finder.sources import Material, Page, Zone, drawn_pages
 from tools.training.pictures import log_uniform, pick
 
 _COARSE = 8  # the text is located on a copy this many times smaller
-_KINDS = {"initial": 10, "plain": 4, "ornament": 3, "stamp": 1.5, "text": 1.5, "heading": 2}
+_KINDS = {"initial": 10, "plain": 4, "ornament": 3, "stamp": 2.5, "text": 1.5, "heading": 2}
 _AWAY_FROM_THE_EDGE = {  # the chance that it does not open a line
     "initial": 0.12,
     "plain": 0,
     "ornament": 0.8,
-    "stamp": 1,
+    "stamp": 0.7,
     "text": 0.15,
     "heading": 0.7,
 }
@@ -67,7 +68,9 @@ class Paster:
             self.stock[kind] += [
                 capitals[each][1] for each in rng.permutation(len(capitals))[:count]
             ]
-        self.stock["stamp"] += [stamp(self.stock["ornament"], rng) for _ in range(80)]
+        letterer = Letterer(material, rng)
+        self.stock["initial"] += [letterer.unframed() for _ in range(350)]
+        self.stock["stamp"] += [stamp(self.stock["ornament"], rng) for _ in range(200)]
         for face in typefaces.ROMAN[::2] + typefaces.GOTHIC[::2]:
             self.stock["heading"] += typefaces.draw_headings(material.fonts, face, rng)
         self.stock["plain"] += [capital for _, capital in draw_lombardic(6, rng)]
@@ -124,7 +127,7 @@ class Paster:
     def _paste(self, picture: Grey, zone: Zone, page: Grey, sheet: _Sheet) -> None:
         rng = self._rng
         left, top, right, bottom = zone.rectangle
-        if zone.kind != "stamp":
+        if zone.kind != "stamp" or rng.random() < 0.4:  # most stamps go over the text
             above, after, below = rng.integers(1, 11, 3)
             before = rng.integers(4, 20)
             if zone.kind in ("ornament", "heading") and rng.random() < 0.75:  # alone on its lines

@@ -12,7 +12,7 @@ from docinspect.engine.lettrines.detection.finder import FINDER_VERSION
 from docinspect.engine.lettrines.detection.subject import Subject, subject_of
 from docinspect.engine.lettrines.features.descriptors import MODEL_VERSION, Descriptors, describe
 from docinspect.engine.lettrines.features.extract import Cutout
-from docinspect.engine.lettrines.letters.reader import READER_VERSION, read_letter
+from docinspect.engine.lettrines.letters.reader import READER_VERSION, Reading, read_letter
 from docinspect.engine.lettrines.zipf.patterns import Patterns
 
 type Results = Mapping[str, np.ndarray]
@@ -35,8 +35,8 @@ def _descriptor_results(descriptors: Descriptors) -> Results:
     return {name: getattr(descriptors, name).astype(np.float16) for name in DESCRIPTORS}
 
 
-def _letter_results(thumbnail: Grey) -> Results:
-    letter, confidence = read_letter(thumbnail)
+def _letter_results(reading: Reading) -> Results:
+    letter, confidence = reading
     return {
         "letter": np.array(ord(letter), np.uint8),
         "letter_confidence": np.array(confidence, np.float32),
@@ -51,7 +51,12 @@ MODELS = (
     Model(
         "descriptors", MODEL_VERSION, DESCRIPTORS, lambda grey: _descriptor_results(describe(grey))
     ),
-    Model("letters", READER_VERSION, ("letter", "letter_confidence"), _letter_results),
+    Model(
+        "letters",
+        READER_VERSION,
+        ("letter", "letter_confidence"),
+        lambda grey: _letter_results(read_letter(grey)),
+    ),
     Model(
         "subjects", FINDER_VERSION, ("subject",), lambda grey: _subject_results(subject_of(grey))
     ),
@@ -81,12 +86,11 @@ def analysed(pixels: Pixels, levels: str) -> Analysis:
 def analysed_cutout(cutout: Cutout, levels: str, subject: Subject | None = None) -> Analysis:
     """The same, for a picture that is reduced already, and whose `subject` may be known."""
     lettrine = cutout.analyse(levels)
-    results = dict(_descriptor_results(lettrine.descriptors))
-    if subject:
-        results |= _subject_results(subject)
-    for model in MODELS:
-        if model.outputs[0] not in results:
-            results |= model.run(cutout.grey)
+    results = {
+        **_descriptor_results(lettrine.descriptors),
+        **_letter_results(read_letter(cutout.grey, cutout.framed)),
+        **_subject_results(subject or subject_of(cutout.grey)),
+    }
     return Analysis(lettrine.thumbnail, lettrine.patterns, levels, results)
 
 

@@ -20,7 +20,7 @@ from docinspect.engine.networks import model_version
 
 FINDER_VERSION = model_version(FINDER_FILE, SUBJECT_FILE)
 
-_LEAST_CONFIDENCE = 0.6  # lower finds more initials, and more things that are none
+_LEAST_CONFIDENCE = 0.55  # lower finds more initials, and more things that are none
 _LEAST_PLAIN_CONFIDENCE = 0.7  # a figure or a capital of the text looks much like a plain initial
 _DOUBTFUL = (0.35, 0.75)  # the confidences at which a candidate is looked at again
 _CLOSE_HEIGHT = 160  # pixels; of the part of the page that is then seen

@@ -55,11 +55,21 @@ class Heads:
         return Descriptors(unit(style), unit(look), unit(block), probabilities)
 
 
+class Framed:
+    """A picture as the trunk sees it. A smaller `side` sees it as a part of some larger one."""
+
+    def __init__(self, thumbnail: Grey, side: int = FRAME) -> None:
+        self._picture = frame(thumbnail, side)
+        self.cells = run_network(TRUNK_FILE, signal(self._picture)[None, None], "cells")[0][0]
+        """The trunk's responses, by channel, row and column."""
+
+    def describe(self) -> Descriptors:
+        groups = feature_groups(self._picture, self.cells)
+        return _heads().describe(np.concatenate([*groups.values()]))
+
+
 def describe(thumbnail: Grey, side: int = FRAME) -> Descriptors:
-    """Describe a picture. A smaller `side` sees it as a part of some larger one."""
-    picture = frame(thumbnail, side)
-    (cells,) = run_network(TRUNK_FILE, signal(picture)[None, None], "cells")
-    return _heads().describe(np.concatenate([*feature_groups(picture, cells[0]).values()]))
+    return Framed(thumbnail, side).describe()
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

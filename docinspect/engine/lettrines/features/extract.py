@@ -9,7 +9,7 @@ import numpy as np
 
 from docinspect.engine.io import images
 from docinspect.engine.io.images import Grey, Pixels
-from docinspect.engine.lettrines.features.descriptors import Descriptors, describe
+from docinspect.engine.lettrines.features.descriptors import Descriptors, Framed
 from docinspect.engine.lettrines.features.preprocess import reduce
 from docinspect.engine.lettrines.zipf.patterns import Patterns, count_patterns
 
@@ -77,18 +77,22 @@ class Lettrine:
 
 
 class Cutout:
-    """A lettrine's pixels, with the thumbnail that every model looks at, made once."""
+    """A lettrine's pixels, with what several models need of them, made once."""
 
     def __init__(self, pixels: Pixels) -> None:
         self._pixels = pixels
         self._thumbnail = reduce(pixels)
         self.grey = images.to_grey(self._thumbnail)
 
+    @cached_property
+    def framed(self) -> Framed:
+        return Framed(self.grey)
+
     def analyse(self, levels: str) -> Lettrine:
         return Lettrine(
             images.encode(self._thumbnail, quality=_THUMBNAIL_QUALITY),
             count_patterns(images.to_grey(self._pixels), levels),
-            describe(self.grey),
+            self.framed.describe(),
         )
 
 

@@ -1,25 +1,29 @@
-"""Read an initial's letter with a small network."""
+"""Read an initial's letter with two small networks: one on its pixels, one on the trunk's cells."""
 
 import unicodedata
 from typing import NamedTuple
 
 import cv2
+import numpy as np
 import scipy  # its parts load when first used
 
 from docinspect.engine.io.images import Grey, Pixels, to_grey
+from docinspect.engine.lettrines.features.descriptors import TRUNK_FILE, Framed
 from docinspect.engine.lettrines.features.preprocess import reduce, resized, signal, trimmed
 from docinspect.engine.networks import model_version, run_network
 
-READER_FILE = "letter_reader.onnx"
-READER_VERSION = model_version(READER_FILE)
+READER_FILE, HEAD_FILE = "letter_reader.onnx", "letter_head.onnx"
+READER_VERSION = model_version(READER_FILE, HEAD_FILE, TRUNK_FILE)
 LETTERS = "ABCDEFGHIKLMNOPQRSTVWXYZ"
 """Early printers had one capital for I and J, and one for U and V."""
 SIDE = 96
-"""Of the square that the network sees, in pixels."""
+"""Of the square that the reader sees, in pixels."""
+GRID = 7
+"""The side of the square that the head sees, in cells."""
+HEAD_CHANNELS = 256
+"""The head sees the trunk's last and deepest channels."""
 
-_NARROWEST = (
-    0.7  # a narrower picture is padded, or a plain I would be stretched into a black square
-)
+_NARROWEST = 0.7  # a narrower picture is padded, or a plain I would become a black square
 
 
 class Reading(NamedTuple):
@@ -29,11 +33,12 @@ class Reading(NamedTuple):
     """The chance that it is right, given that the image is an initial."""
 
 
-def read_letter(pixels: Pixels) -> Reading:
-    """Read the letter of one upright initial. Its thumbnail will do."""
-    square = squared(trimmed(to_grey(reduce(pixels))))
-    (logits,) = run_network(READER_FILE, signal(square)[None, None], "logits")
-    probabilities = scipy.special.softmax(logits[0])
+def read_letter(pixels: Pixels, framed: Framed | None = None) -> Reading:
+    """Read the letter of one upright initial. Its thumbnail will do; it may be `framed` too."""
+    grey = to_grey(reduce(pixels))
+    (by_pixels,) = run_network(READER_FILE, signal(squared(trimmed(grey)))[None, None], "logits")
+    (by_cells,) = run_network(HEAD_FILE, cell_grid(framed or Framed(grey))[None], "logits")
+    probabilities = scipy.special.softmax((by_pixels[0] + by_cells[0]) / 2)
     return Reading(LETTERS[probabilities.argmax()], float(probabilities.max()))
 
 
@@ -42,6 +47,19 @@ def canonical_letter(text: str) -> str:
     parts = unicodedata.normalize("NFD", text.strip().upper())
     bare = "".join(part for part in parts if not unicodedata.combining(part))
     return {"J": "I", "U": "V"}.get(bare, bare)
+
+
+def cell_grid(framed: Framed) -> np.ndarray:
+    """The trunk's responses, averaged over a square grid whatever the picture's shape."""
+    down, across = map(_averaging, framed.cells.shape[1:])
+    return np.sqrt(down @ framed.cells[-HEAD_CHANNELS:] @ across.T)
+
+
+def _averaging(count: int) -> np.ndarray:
+    """The matrix that averages `count` cells in a row into `GRID`."""
+    return (
+        np.eye(count, dtype=np.float32).repeat(GRID, axis=0).reshape(GRID, count, -1).mean(axis=1)
+    )
 
 
 def squared(grey: Grey, side: int = SIDE) -> Grey:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from docinspect.engine.lettrines.collection.analysis import analysed
 from docinspect.engine.lettrines.letters.reader import LETTERS, canonical_letter, read_letter
 from docinspect.samples.initials import draw_initial
 
@@ -27,3 +28,10 @@ def test_noise_of_any_shape_gets_a_doubtful_letter(shape):
     reading = read_letter(np.random.default_rng(0).integers(256, size=shape, dtype=np.uint8))
     assert reading.letter in LETTERS
     assert reading.confidence < 0.9
+
+
+def test_indexing_stores_the_letter_that_a_query_would_get(sampled):
+    pixels = sampled[3].pixels
+    stored, reading = analysed(pixels, "means").results, read_letter(pixels)
+    assert chr(stored["letter"]) == reading.letter == sampled[3].letter
+    assert stored["letter_confidence"] == pytest.approx(reading.confidence)
