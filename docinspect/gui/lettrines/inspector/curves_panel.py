@@ -88,7 +88,8 @@ class CurvesPanel(QWidget):
             self.line.setValue(cut)
         kept = [each.kept(cut) for each in self.curves.values()] or [np.empty(0, int)]
         self.glyphs.show_patterns(kept[-1])
-        self._kept.setText(tr_count("{n} pattern kept", "{n} patterns kept", len(kept[-1])))
+        count = tr_count("{n} pattern kept", "{n} patterns kept", len(kept[-1]))
+        self._kept.setText(count if self.curves else "")
 
     def retheme(self) -> None:
         for plot in (self.weights, self.zipf):

@@ -62,6 +62,7 @@ class LabelForm(QWidget):
         self._add_field("style", self.styles.lineEdit() or QLineEdit(), self.styles)
         self._add_field("letter", QLineEdit())
         self._suggestion, self._confirm = Label(tone="quiet", wrap=True), tool(confirm, flat=False)
+        self._suggestion.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self._confirm.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Space does it, in the grid
         self._form.addRow(row(self._suggestion, self._confirm, grow=self._suggestion))
         self._add_field("book", QLineEdit())
@@ -225,4 +226,4 @@ def _suggestion(view: CollectionViewState, rows: np.ndarray) -> str:
     if found.letters[row] and not found.letter_confirmed[row]:
         letter = tr("{label}?", label=found.letters[row])
         parts.append(f"{letter} {percent(found.letter_confidences[row])}")
-    return " · ".join(parts) or (tr("Is its box right?") if view.is_unconfirmed[row] else "")
+    return "\n".join(parts) or (tr("Is its box right?") if view.is_unconfirmed[row] else "")
