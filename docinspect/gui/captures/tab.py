@@ -217,7 +217,7 @@ class CapturesTab(Tab):
         if (shown := (result, profile, count, reasons)) != self._shown:
             self._shown = shown  # most new views change nothing of the photo in view
             self.viewer.show_current()
-            self.panel.show_result(result)
+            self.panel.show_result(result, profile.policy)
             self.panel.decision.show_decision(result, count, reasons)
             bars.show_result(result, profile)
         if result:

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
+    QCheckBox,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -184,6 +185,17 @@ class Switch(QWidget):
         down.setColor(QPalette.ColorRole.Button, theme.tone("chosen"))
         for each in self.buttons.values():
             each.setPalette(down if each.isChecked() else QPalette())
+
+
+class CheckBox(QCheckBox):
+    """One whose empty box shows on a dark desktop too."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.retheme()
+
+    def retheme(self) -> None:
+        self.setPalette(theme.with_clear_boxes())
 
 
 class Choice(QComboBox):

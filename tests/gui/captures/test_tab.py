@@ -21,7 +21,7 @@ from docinspect.gui.widgets.number_keys import NUMBER_ROW
 from docinspect.samples.camera import Patch, Shot
 from docinspect.samples.photos import photo_of, printed_page
 from tests.drawn import write_image
-from tests.gui.captures.steps import cells, column, export, in_view, notice
+from tests.gui.captures.steps import cells, column, export, in_view, notice, open_dialog
 from tests.gui.user import NO_KEY
 
 CLERK = """
@@ -304,6 +304,9 @@ def test_glare_is_named_on_the_photo_and_the_loupe_goes_there(user, tmp_path):
     marks, spot = user.captures.viewer.photo.marks, QPointF(0.65 * 1500, 0.7 * 2000)
     assert "Glare" in [name for box, name in marks.defects if box.contains(spot)]
     assert marks.loupe.contains(spot)
+    panel = user.captures.panel
+    assert panel.verdict.text() == "Review"
+    assert panel.remarks[0][1].text().startswith("The score alone would pass")
 
 
 def test_a_missing_photo_says_so_and_keeps_its_decision(clerk, photos):
@@ -317,6 +320,24 @@ def test_a_missing_photo_says_so_and_keeps_its_decision(clerk, photos):
         "Rejected",
     )
     assert clerk.captures.viewer.photo.image is None
+
+
+def test_an_export_warns_of_missing_photos_until_their_folder_is_dropped(clerk, photos):
+    def warnings():
+        clerk.press("Ctrl+E")
+        dialog = open_dialog(clerk)
+        texts = [label.text() for label in dialog.findChildren(QLabel)]
+        dialog.reject()
+        clerk.window.activateWindow()
+        clerk.wait()
+        return [text.partition("\n")[0] for text in texts if "missing" in text]
+
+    clerk.leave()
+    renamed = photos.rename(photos.with_name("renamed"))
+    clerk.arrive()
+    assert warnings() == ["1 passing photo is missing."]
+    clerk.drop(renamed)
+    assert not warnings()
 
 
 def test_a_photo_replaced_meanwhile_is_never_shown_under_the_old_verdict(clerk, photos):

@@ -61,6 +61,10 @@ class ExportActions:
             document.look,
             photos=view.photos,
             passing=view.passing,
+            missing=sum(
+                each.passes and each.capture.missing and each.capture.is_present
+                for each in view.results.values()
+            ),
             shown=0 if view.request.removed else len(view.keys),
         )
         dialog.accepted.connect(go_on)

@@ -6,7 +6,6 @@ from PySide6.QtCore import QRect, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
-    QCheckBox,
     QListWidget,
     QListWidgetItem,
     QSizePolicy,
@@ -24,6 +23,7 @@ from docinspect.gui import settings, theme
 from docinspect.gui.widgets.listing import Index
 from docinspect.gui.widgets.parts import (
     Action,
+    CheckBox,
     Choice,
     Label,
     column,
@@ -114,7 +114,7 @@ class MeasureBars(QWidget):
         self.fusion = Choice(tr("Fusion"), {})
         for choice in (self.normalisation, self.fusion):
             choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.everything = QCheckBox(tr("All 24"))
+        self.everything = CheckBox(tr("All 24"))
         self.everything.setToolTip(tr("Show all 24 measures, to tick those that are fused"))
         self.everything.toggled.connect(self._fit_list)
         self.everything.toggled.connect(self.expanded)
@@ -151,8 +151,7 @@ class MeasureBars(QWidget):
         return tuple(MEASURES) if self._is_open and self.everything.isChecked() else ()
 
     def retheme(self) -> None:
-        for boxed in (self.list, self.everything):
-            boxed.setPalette(theme.with_clear_boxes())
+        self.list.setPalette(theme.with_clear_boxes())
         self.unfold.setIcon(theme.icon("chevron-down" if self._is_open else "chevron-right"))
         self._body.setVisible(self._is_open)
 

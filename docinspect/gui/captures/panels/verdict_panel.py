@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from PySide6.QtWidgets import QFrame, QWidget
 
 from docinspect.engine.captures.assessment.results import TITLES, CaptureResult, Status
+from docinspect.engine.captures.assessment.verdict import Policy, Verdict
 from docinspect.engine.captures.legibility.defects import DEFECTS, where
 from docinspect.engine.i18n import N_, percent, tr
 from docinspect.gui import theme
@@ -13,12 +14,12 @@ from docinspect.gui.captures.panels.measure_bars import MeasureBars
 from docinspect.gui.captures.views.marks import MARKS
 from docinspect.gui.widgets.parts import Label, Line, column, panel, row, scrolled
 
-_EXPLANATIONS = {  # for a photo that has no defect to show
+_EXPLANATIONS = {  # for a photo that needs no advice
     Status.ACCEPT: N_("OCR should read this page well."),
     Status.NO_TEXT: N_("No printed text was found: a blank page, or a picture."),
     Status.WAITING: N_("This photo has not been scored yet."),
 }
-_MOST_REMARKS = len(DEFECTS) + 2  # and two on its stack
+_MOST_REMARKS = len(DEFECTS) + 2  # and one on its verdict, one on its stack
 
 
 class VerdictPanel(QWidget):
@@ -48,14 +49,14 @@ class VerdictPanel(QWidget):
         self.setLayout(layout)
         self.setMinimumWidth(300)
 
-    def show_result(self, result: CaptureResult | None) -> None:
+    def show_result(self, result: CaptureResult | None, policy: Policy) -> None:
         self._status = result.standing if result else None
         self.retheme()
         self.name.setText(result.capture.title if result else "")
         self.verdict.setText(tr(TITLES[result.standing]) if result else "")
         share = percent(result.accuracy) if result else ""
         self.accuracy.setText(tr("{share} readable", share=share) if share else "")
-        remarks = _remarks(result) if result else iter(())
+        remarks = _remarks(result, policy) if result else iter(())
         for labels in self.remarks:
             for label, text in zip(labels, next(remarks, ("", "")), strict=True):
                 label.setText(text)
@@ -72,13 +73,13 @@ def _rule() -> QFrame:
     return QFrame(frameShape=QFrame.Shape.HLine, frameShadow=QFrame.Shadow.Sunken)
 
 
-def _remarks(result: CaptureResult) -> Iterator[tuple[str, str]]:
+def _remarks(result: CaptureResult, policy: Policy) -> Iterator[tuple[str, str]]:
     """What is wrong, each with what to do about it."""
     capture = result.capture
     if capture.missing:
         yield (
             tr("The file was moved, deleted or replaced"),
-            tr("Your decision is kept. Drop the photo here again to bring it back."),
+            tr("Your decision is kept. Drop the photo or its folder here to bring it back."),
         )
         return
     if result.standing == Status.ERROR:
@@ -90,11 +91,14 @@ def _remarks(result: CaptureResult) -> Iterator[tuple[str, str]]:
     is_settled = result.stack and result.stack.passes and not result.passes
     if is_settled:
         yield "", tr("Another shot of this page passes, so it needs no retake.")
+    elif result.standing in _EXPLANATIONS:
+        yield "", tr(_EXPLANATIONS[result.standing])
+    elif policy.earned(result.accuracy or 0) == Verdict.ACCEPT:
+        yield "", tr("The score alone would pass, but not with this defect:")
+    needs_advice = not is_settled and not (result.standing == Status.ACCEPT and result.passes)
     for finding in result.findings:
         defect = DEFECTS[finding.defect]
-        yield f"{tr(defect.name)} {where(finding)}", "" if is_settled else tr(defect.advice)
-    if not result.findings and result.standing in _EXPLANATIONS:
-        yield "", tr(_EXPLANATIONS[result.standing])
+        yield f"{tr(defect.name)} {where(finding)}", tr(defect.advice) if needs_advice else ""
     if result.stack and not result.stack.confirmed:
         yield (
             tr("Probably one of {n} shots of a page", n=len(result.stack.keys)),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from docinspect.engine.captures.assessment.capture import Capture
 from docinspect.engine.captures.calibration import ground_truth
@@ -22,7 +22,7 @@ from docinspect.gui import file_dialogs
 from docinspect.gui.captures.model.document import BatchDocument
 from docinspect.gui.captures.screens.ocr_language import OcrLanguage
 from docinspect.gui.widgets.listing import Listing
-from docinspect.gui.widgets.parts import Label, button, column, panel, row, scrolled
+from docinspect.gui.widgets.parts import CheckBox, Label, button, column, panel, row, scrolled
 from docinspect.gui.widgets.plot import Plot
 from docinspect.gui.widgets.screens import SubScreen, section
 
@@ -46,7 +46,7 @@ class CalibrationScreen(SubScreen):
         self.calibration: Calibration | None = None
         self._document = document
         self.language = OcrLanguage()
-        self.slow_measures = QCheckBox(tr("Allow slow focus measures"))
+        self.slow_measures = CheckBox(tr("Allow slow focus measures"))
         self.slow_measures.setToolTip(
             tr("They may rank shots better, but photos then take several times longer to score.")
         )

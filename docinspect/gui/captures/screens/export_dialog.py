@@ -7,7 +7,6 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QCheckBox,
     QDialog,
     QDialogButtonBox,
     QFormLayout,
@@ -19,8 +18,9 @@ from PySide6.QtWidgets import (
 from docinspect.engine.captures.export.plan import Export
 from docinspect.engine.captures.preparation.render import LOOK_TITLES, Look
 from docinspect.engine.i18n import N_, number, tr, tr_count
+from docinspect.gui import theme
 from docinspect.gui.captures.screens.ocr_language import OcrLanguage
-from docinspect.gui.widgets.parts import Choice, Label, column, row
+from docinspect.gui.widgets.parts import CheckBox, Choice, Label, column, row
 
 
 @dataclass(frozen=True)
@@ -59,10 +59,12 @@ class DeliveryDialog(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.forms = {key: QRadioButton(title) for key, title in titles.items()}
+        for form in self.forms.values():
+            form.setPalette(theme.with_clear_boxes())
         self.look = Choice(tr("Look"), {each: tr(title) for each, title in LOOK_TITLES.items()})
         self.look.set_key(look)
-        self.best_only = QCheckBox(tr("Only the &best shot of each page"))
-        self.searchable = QCheckBox(tr("&Searchable, with text read by Tesseract in"))
+        self.best_only = CheckBox(tr("Only the &best shot of each page"))
+        self.searchable = CheckBox(tr("&Searchable, with text read by Tesseract in"))
         self.language = OcrLanguage()
         self.options = QFormLayout()
         self.options.setSpacing(6)
@@ -113,10 +115,18 @@ class DeliveryDialog(QDialog):
 
 class ExportDialog(DeliveryDialog):
     def __init__(
-        self, parent: QWidget, chosen: str, look: Look, *, photos: int, passing: int, shown: int
+        self,
+        parent: QWidget,
+        chosen: str,
+        look: Look,
+        *,
+        photos: int,
+        passing: int,
+        missing: int,
+        shown: int,
     ) -> None:
         super().__init__(parent, {key: tr(form.title) for key, form in FORMS.items()}, look)
-        self.only_shown = QCheckBox(
+        self.only_shown = CheckBox(
             tr_count(
                 "Only the photo &that is shown ({n})",
                 "Only the photos &that are shown ({n})",
@@ -125,6 +135,13 @@ class ExportDialog(DeliveryDialog):
         )
         self.only_shown.setEnabled(0 < shown != photos)
         self.options.addRow(self.only_shown)
+        if missing:
+            warning = tr_count(
+                "{n} passing photo is missing.\nDrop its folder on the tab to find it again.",
+                "{n} passing photos are missing.\nDrop their folder on the tab to find them again.",
+                missing,
+            )
+            self.options.addRow(Label(warning, tone="doubt"))
         question = tr_count(
             "{n} photo of {total} passes. What do you want to hand on?",
             "{n} photos of {total} pass. What do you want to hand on?",

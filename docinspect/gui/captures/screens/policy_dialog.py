@@ -2,12 +2,12 @@
 
 from itertools import batched
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
 from docinspect.engine.captures.assessment.verdict import Policy, Verdict
 from docinspect.engine.captures.legibility.defects import DEFECTS
 from docinspect.engine.i18n import N_, tr
-from docinspect.gui.widgets.parts import Choice, Label, column, row
+from docinspect.gui.widgets.parts import CheckBox, Choice, Label, column, row
 
 _EFFECTS = {  # by the best verdict that a photo with the defect can have
     Verdict.ACCEPT: N_("Leave it to the score"),
@@ -25,7 +25,7 @@ class PolicyDialog(QDialog):
         self.accept_from = high = _percent_box(tr("Accept from"), policy.accept_from)
         low.editingFinished.connect(lambda: high.setValue(max(low.value(), high.value())))
         high.editingFinished.connect(lambda: low.setValue(min(low.value(), high.value())))
-        self.blank_passes = QCheckBox(tr("A page with no text passes"))
+        self.blank_passes = CheckBox(tr("A page with no text passes"))
         self.blank_passes.setChecked(policy.blank_passes)
         effects = {verdict.value: tr(title) for verdict, title in _EFFECTS.items()}
         self.forced = {code: Choice(tr(defect.name), effects) for code, defect in DEFECTS.items()}

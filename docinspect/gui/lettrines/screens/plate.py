@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
 
 from docinspect.engine.i18n import number, tr, tr_count
 from docinspect.engine.lettrines.collection.collection import Collection
@@ -19,7 +19,17 @@ from docinspect.engine.workers import Job
 from docinspect.gui import theme
 from docinspect.gui.task_runner import TaskRunner
 from docinspect.gui.widgets.image_view import ImageView
-from docinspect.gui.widgets.parts import Action, Choice, Label, column, enable, panel, row, tool
+from docinspect.gui.widgets.parts import (
+    Action,
+    CheckBox,
+    Choice,
+    Label,
+    column,
+    enable,
+    panel,
+    row,
+    tool,
+)
 from docinspect.gui.widgets.picture import Drawable, drawable
 from docinspect.gui.widgets.screens import SubScreen
 
@@ -42,7 +52,7 @@ class PlateScreen(SubScreen):
         kinds = {key: tr(kind.title) for key, kind in ROW_KINDS.items()}
         self.one_row_per = Choice(tr("Rows"), {"": tr("Fill each row"), **kinds})
         self.one_row_per.set_key(design.one_row_per)
-        self.true_size = QCheckBox(tr("True size, with a scale bar"))
+        self.true_size = CheckBox(tr("True size, with a scale bar"))
         self.true_size.setChecked(design.true_size)
         self.fields = QListWidget()
         self.fields.setAccessibleName(tr("Captions"))
