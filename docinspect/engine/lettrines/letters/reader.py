@@ -1,6 +1,7 @@
 """Read an initial's letter with two small networks: one on its pixels, one on the trunk's cells."""
 
 import unicodedata
+from functools import cache
 from typing import NamedTuple
 
 import cv2
@@ -51,15 +52,19 @@ def canonical_letter(text: str) -> str:
 
 def cell_grid(framed: Framed) -> np.ndarray:
     """The trunk's responses, averaged over a square grid whatever the picture's shape."""
-    down, across = map(_averaging, framed.cells.shape[1:])
-    return np.sqrt(down @ framed.cells[-HEAD_CHANNELS:] @ across.T)
+    cells = framed.cells[-HEAD_CHANNELS:]
+    averages = cells.reshape(HEAD_CHANNELS, -1) @ _averaging(*cells.shape[1:]).T
+    return np.sqrt(averages).reshape(-1, GRID, GRID)
 
 
-def _averaging(count: int) -> np.ndarray:
-    """The matrix that averages `count` cells in a row into `GRID`."""
-    return (
+@cache
+def _averaging(rows: int, columns: int) -> np.ndarray:
+    """The matrix that averages so many cells into the grid's, both taken row by row."""
+    down, across = (
         np.eye(count, dtype=np.float32).repeat(GRID, axis=0).reshape(GRID, count, -1).mean(axis=1)
+        for count in (rows, columns)
     )
+    return np.kron(down, across)
 
 
 def squared(grey: Grey, side: int = SIDE) -> Grey:
