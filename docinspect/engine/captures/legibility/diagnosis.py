@@ -36,7 +36,7 @@ _OUTSHINING = 1.1  # glare is so much brighter than the rest of the paper
 _DAZZLING_SHARE = 0.15  # of the text's area: beside this much glare, the rest only seems shaded
 _FEWEST_CELLS = 9  # of glare or shadow
 _COVERED, _COVERED_CELLS = 0.4, 10
-_DAMAGED, _DAMAGED_AREA = 0.5, 2.2  # in squares of the type's size: about four characters
+_DAMAGED, _DAMAGED_CELLS = 0.6, 4.5
 _TRACE_OF_TEXT = 0.25  # without one, a gap in a table would pass for erased print
 _MOSTLY_READ = 0.5  # where less is read, no one part stands out as unreadable
 _CREASES, _BENDING = 0.2, 3.4  # either alone is evident; the bending is in degrees
@@ -176,9 +176,8 @@ def _unreadable_area(evidence: Evidence) -> Iterator[_Sign]:
     has_other_cause = (found.level < _DARK) | _grown(_glared(found) | (found.object > 0.5), 5)
     damaged = found.damaged * (found.text > _TRACE_OF_TEXT) * ~has_other_cause
     cells, extent = _strongest_patch(damaged, _DAMAGED)
-    fewest = _DAMAGED_AREA * np.median(found.size[found.is_text]) ** 2 / found.cell.prod()
-    if extent >= fewest:
-        yield _on_cells(evidence, "unreadable-area", cells, (extent / fewest) ** 0.25)
+    if extent >= _DAMAGED_CELLS:
+        yield _on_cells(evidence, "unreadable-area", cells, (extent / _DAMAGED_CELLS) ** 0.25)
     elif np.median(scores.marks) < _MARKS:
         yield _on_tiles(evidence, "unreadable-area", scores.marks / _STREAK, _STRUCK_OUT_SHARE)
 
