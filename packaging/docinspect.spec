@@ -32,7 +32,8 @@ DOCUMENT_TYPES = [
 # These load when first used, where PyInstaller cannot see it.
 LATE_MODULES = [
     "pillow_heif",
-    *(f"scipy.{name}" for name in ("cluster.hierarchy", "sparse.csgraph", "spatial", "special")),
+    *(f"scipy.{name}" for name in ("cluster.hierarchy", "linalg", "optimize", "sparse.csgraph")),
+    *(f"scipy.{name}" for name in ("spatial.distance", "special")),
 ]
 # Libraries import these only if they can, or only for work that we never ask of them.
 UNUSED_MODULES = [

@@ -6,6 +6,7 @@ import numpy as np
 
 from docinspect.engine.captures.assessment.verdict import Policy
 from docinspect.engine.captures.calibration.correlation import varies
+from docinspect.engine.scipy_parts import scipy_part
 
 SURE = 0.8
 """A photo is accepted when it is this likely to be usable, and retaken when this likely not."""
@@ -39,14 +40,13 @@ def fit_weights(scores: np.ndarray, truth: np.ndarray, fold_of: np.ndarray) -> n
 
 def fit_map(predicted: np.ndarray, true: np.ndarray) -> tuple[tuple[float, float], ...]:
     """A rising, piecewise linear curve through the photos; with none, the identity."""
-    from scipy.optimize import lsq_linear
-
     spacing, count = _KNOTS[1], len(_KNOTS)
     ramps = np.clip((predicted[:, None] - _KNOTS[:-1]) / spacing, 0, 1)
     # The unknowns are the curve's start, and its rise from each knot to the next.
     identity = np.array([0] + [spacing] * (count - 1))
     pull = np.sqrt(_STIFFNESS)
-    rises = lsq_linear(
+    optimize = scipy_part("optimize")
+    rises = optimize.lsq_linear(
         np.vstack([np.column_stack([np.ones(len(true)), ramps]), pull * np.eye(count)]),
         np.concatenate([true, pull * identity]),
         bounds=([0] + [_LEAST_RISE] * (count - 1), 1),

@@ -14,6 +14,7 @@ import numpy as np
 
 from docinspect.engine.captures.calibration.correlation import FLAT
 from docinspect.engine.captures.focus.fusion import NORMALISATIONS, PLAIN_FUSIONS, normalise
+from docinspect.engine.scipy_parts import scipy_part
 from docinspect.engine.workers import Job, parallel_map
 
 
@@ -172,14 +173,13 @@ class _Correlator:
     def __init__(
         self, truth: np.ndarray, documents: Sequence[Sequence[int]], folds: Sequence[Sequence[int]]
     ) -> None:
-        from scipy.sparse import csr_array
-
         groups = [*documents, *folds]
         photos = np.concatenate(groups)
         starts = np.cumsum([0, *map(len, groups)])
         shape = len(groups), len(truth)
-        self._members = csr_array((np.ones(len(photos)), photos, starts), shape)
-        self._weighted = csr_array((truth[photos].astype(float), photos, starts), shape)
+        sparse = scipy_part("sparse")
+        self._members = sparse.csr_array((np.ones(len(photos)), photos, starts), shape)
+        self._weighted = sparse.csr_array((truth[photos].astype(float), photos, starts), shape)
         self._documents = len(documents)
         self._pools = np.vstack([np.ones(len(folds)), 1 - np.eye(len(folds))])
         column = truth[:, None]

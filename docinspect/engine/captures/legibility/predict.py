@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy  # its parts load when first used
 from numpy.typing import ArrayLike
 
 from docinspect.engine.captures.legibility.defects import Finding, PixelRect
@@ -13,6 +12,7 @@ from docinspect.engine.captures.legibility.places import boxes_around, photo_box
 from docinspect.engine.captures.page.outline import Outline
 from docinspect.engine.captures.preparation.geometry import PageGeometry
 from docinspect.engine.captures.preparation.pyramid import Pyramid
+from docinspect.engine.scipy_parts import scipy_part
 
 MODEL_VERSION = 3
 """Raise it with any change to the geometry, the score or the defects: batches are then rescored."""
@@ -55,7 +55,8 @@ def pooled(mean: ArrayLike, slope: float, offset: float) -> np.ndarray:
 
     One tile shows little, so its accuracy is cautious. Many that agree allow a bolder one.
     """
-    return scipy.special.expit(slope * scipy.special.logit(np.clip(mean, 0, 1)) + offset)
+    special = scipy_part("special")
+    return special.expit(slope * special.logit(np.clip(mean, 0, 1)) + offset)
 
 
 def _tiles(evidence: Evidence) -> tuple[Tile, ...]:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-import scipy  # its parts load when first used
 
 from docinspect.engine.captures.legibility.text_map import TextMap
 from docinspect.engine.captures.preparation.geometry import PageGeometry
@@ -12,6 +11,7 @@ from docinspect.engine.captures.preparation.pyramid import Pyramid
 from docinspect.engine.captures.preparation.render import page_tiles
 from docinspect.engine.io.images import Grey
 from docinspect.engine.networks import run_network
+from docinspect.engine.scipy_parts import scipy_part
 
 MODEL = "tile_judge.onnx"
 SIDE = 64
@@ -139,7 +139,7 @@ def score(tiles: Tiles) -> TileScores:
     (outputs,) = run_network(MODEL, network_input(_as_ocr_sees(tiles)), "readings")
     raw = dict(zip(OUTPUTS, outputs.astype(float).clip(-12, 12).T, strict=True))
     measures = {name: (np.exp(raw.pop(name)) - FLOORS[name]).clip(1e-3) for name in FLOORS}
-    return TileScores(**measures, **{name: scipy.special.expit(raw[name]) for name in raw})
+    return TileScores(**measures, **{name: scipy_part("special").expit(raw[name]) for name in raw})
 
 
 def _as_ocr_sees(tiles: Tiles) -> Tiles:

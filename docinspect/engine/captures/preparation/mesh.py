@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-import scipy  # its parts load when first used
 
 from docinspect.engine.captures.preparation.geometry import interpolate
 from docinspect.engine.captures.preparation.lines import CELL, LineMap
 from docinspect.engine.captures.preparation.masks import grown
+from docinspect.engine.scipy_parts import scipy_part
 
 SPACING = 2 * CELL
 """Between the nodes of a mesh, in pixels of the picture that was mapped."""
@@ -154,7 +154,7 @@ class _LeastSquares:
 
     def solve(self) -> np.ndarray:
         band = self._band.reshape(len(self._band), -1)
-        values = scipy.linalg.solveh_banded(
+        values = scipy_part("linalg").solveh_banded(
             band, self._right_side.ravel(), lower=True, check_finite=False
         )
         return values.reshape(self._right_side.shape)

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-import scipy  # its parts load when first used
 
 from docinspect.engine.io.images import Grey, shrink
 from docinspect.engine.lettrines.features.extract import RelativeBox
 from docinspect.engine.lettrines.features.preprocess import signal, stretch
 from docinspect.engine.networks import run_network
+from docinspect.engine.scipy_parts import scipy_part
 
 FINDER_FILE = "initial_finder.onnx"
 CELL = 8
@@ -46,7 +46,7 @@ class PageMaps:
         padded = np.pad(stretch(self.picture), ((0, below), (0, beside)), constant_values=255)
         (maps,) = run_network(FINDER_FILE, signal(padded)[None, None], "maps")
         self._offsets = maps[0, CORNERS]
-        self._probabilities = scipy.special.expit(maps[0, : CORNERS.start])
+        self._probabilities = scipy_part("special").expit(maps[0, : CORNERS.start])
         self._size = np.array([width, height])
 
     def initials(self) -> list[Candidate]:

@@ -3,11 +3,11 @@
 from enum import StrEnum
 
 import numpy as np
-import scipy  # its parts load when first used
 
 from docinspect.engine.io.images import Grey, Pixels, to_grey
 from docinspect.engine.lettrines.features.preprocess import reduce, resized, signal, stretch
 from docinspect.engine.networks import run_network
+from docinspect.engine.scipy_parts import scipy_part
 
 SUBJECT_FILE = "image_subject.onnx"
 SIDE = 128
@@ -48,7 +48,7 @@ def subject_of(pixels: Pixels) -> Subject:
 def _probabilities(square: Grey) -> np.ndarray:
     """The probability of each `Subject`, in order."""
     (logits,) = run_network(SUBJECT_FILE, signal(square)[None, None], "logits")
-    return scipy.special.softmax(logits[0])
+    return scipy_part("special").softmax(logits[0])
 
 
 def letterboxed(grey: Grey) -> Grey:

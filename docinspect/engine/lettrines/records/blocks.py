@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import scipy  # its parts load when first used
 
 from docinspect.engine.i18n import tr
 from docinspect.engine.lettrines.collection.catalogue import (
@@ -29,6 +28,7 @@ from docinspect.engine.lettrines.collection.edits import Edit, labelling_all
 from docinspect.engine.lettrines.collection.memo import per_catalogue, remembered
 from docinspect.engine.lettrines.collection.sources import Sources
 from docinspect.engine.lettrines.records.years import first_years
+from docinspect.engine.scipy_parts import scipy_part
 
 
 @dataclass(frozen=True, eq=False)
@@ -220,13 +220,13 @@ def _connected(links: np.ndarray, length: int) -> np.ndarray:
     """A number for each row, shared by the rows that these pairs link."""
     if not len(links):
         return np.arange(length)
-    graph = scipy.sparse.coo_array((np.ones(len(links), bool), links.T), (length, length))
-    return scipy.sparse.csgraph.connected_components(graph, directed=False)[1]
+    graph = scipy_part("sparse").coo_array((np.ones(len(links), bool), links.T), (length, length))
+    return scipy_part("sparse.csgraph").connected_components(graph, directed=False)[1]
 
 
 def _upheld(joined: list[Pair], found: list[list[int]], apart: list[Pair]) -> np.ndarray:
     """The found links, taken in order, that join no two lettrines that the user set apart."""
-    groups = scipy.cluster.hierarchy.DisjointSet(itertools.chain(*joined, *found, *apart))
+    groups = scipy_part("cluster.hierarchy").DisjointSet(itertools.chain(*joined, *found, *apart))
     others = defaultdict(list)
     for a, b in apart:
         others[a].append(b)

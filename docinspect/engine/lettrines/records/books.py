@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import scipy  # its parts load when first used
 
 from docinspect.engine.i18n import number, tr, tr_count
 from docinspect.engine.io.folders import natural_key
@@ -17,6 +16,7 @@ from docinspect.engine.lettrines.records.alphabets import Alphabet, alphabets_of
 from docinspect.engine.lettrines.records.block_search import blocks_are_current
 from docinspect.engine.lettrines.records.blocks import blocks_of, crossing_books
 from docinspect.engine.lettrines.records.years import Years, read_years
+from docinspect.engine.scipy_parts import scipy_part
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def shared_counts(catalogue: Catalogue) -> dict[str, dict[str, int]]:
     names = catalogue.column("book").texts
     books, blocks, _ = distinct_pairs(_book_codes(catalogue), blocks_of(catalogue).numbers)
     shape = len(names), len(catalogue) + 1
-    holds = scipy.sparse.csr_array((np.ones(len(books), int), (books, blocks)), shape)
+    holds = scipy_part("sparse").csr_array((np.ones(len(books), int), (books, blocks)), shape)
     shared = (holds @ holds.T).tocoo()
     counts: dict[str, dict[str, int]] = {name: {} for name in books_of(catalogue)}
     for place in np.lexsort((shared.col, -shared.data)):

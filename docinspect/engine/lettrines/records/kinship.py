@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import scipy  # its parts load when first used
 
 from docinspect.engine.lettrines.collection.catalogue import Catalogue
 from docinspect.engine.lettrines.features.descriptors import STYLES
+from docinspect.engine.scipy_parts import scipy_part
 
 LEAST_KINSHIP = 0.55
 """The mean kinship at which two sets are one. Lower makes fuller alphabets, and mixes more."""
@@ -73,9 +73,10 @@ def group_into_alphabets(kinships: np.ndarray) -> np.ndarray:
     if len(kinships) < 2:
         return np.ones(len(kinships), int)
     highest = kinships.max()
-    distances = scipy.spatial.distance.squareform(highest - kinships, checks=False)
-    tree = scipy.cluster.hierarchy.linkage(distances, "average")
-    return scipy.cluster.hierarchy.fcluster(tree, highest - LEAST_KINSHIP, "distance")
+    distance, hierarchy = scipy_part("spatial.distance"), scipy_part("cluster.hierarchy")
+    distances = distance.squareform(highest - kinships, checks=False)
+    tree = hierarchy.linkage(distances, "average")
+    return hierarchy.fcluster(tree, highest - LEAST_KINSHIP, "distance")
 
 
 def alike_parts(looks: np.ndarray, rows: np.ndarray, most: int) -> Iterator[np.ndarray]:

@@ -18,6 +18,7 @@ from docinspect.engine.lettrines.records.kinship import alike_parts
 from docinspect.engine.lettrines.records.years import read_years
 from docinspect.engine.lettrines.search.labels import FILE, SIZE, column_title, shown_column
 from docinspect.engine.lettrines.styles.suggestions import Suggestions, style_title, suggest
+from docinspect.engine.scipy_parts import scipy_part
 
 _SIZE_BAND = 5  # millimetres
 _CLUSTERED_AT_ONCE = 700  # clustering takes time as the square of this
@@ -196,11 +197,9 @@ def _similarity_order(vectors: Vectors) -> np.ndarray:
 
 def _alike_together(looks: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The rows in the order of the leaves of a clustering of their looks."""
-    from scipy.cluster.hierarchy import leaves_list, linkage
-    from scipy.spatial.distance import squareform
-
     if len(rows) < 3:
         return rows
     points = looks[rows]
-    distances = squareform((1 - points @ points.T).clip(0), checks=False)
-    return rows[leaves_list(linkage(distances, "average"))]
+    distance, hierarchy = scipy_part("spatial.distance"), scipy_part("cluster.hierarchy")
+    distances = distance.squareform((1 - points @ points.T).clip(0), checks=False)
+    return rows[hierarchy.leaves_list(hierarchy.linkage(distances, "average"))]

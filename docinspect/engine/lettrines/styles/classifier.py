@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-import scipy  # its parts load when first used
+
+from docinspect.engine.scipy_parts import scipy_part
 
 _STYLE_SHARES = (0.03, 0.25, 0.7)
 _RIDGES = (0.1, 0.5)
@@ -48,7 +49,9 @@ def learn_styles(
     suggested = np.zeros(len(style), int)
     for start in range(0, len(style), _CHUNK):
         chunk = slice(start, start + _CHUNK)
-        chances = scipy.special.softmax(np.hstack([style[chunk], look[chunk]]) @ weights, axis=1)
+        chances = scipy_part("special").softmax(
+            np.hstack([style[chunk], look[chunk]]) @ weights, axis=1
+        )
         suggested[chunk], confidences[chunk] = chances.argmax(axis=1), chances.max(axis=1)
     trust = len(examples) / (len(examples) + len(classes))  # lone examples cannot be left out
     return classes[suggested].tolist(), trust * confidences + (1 - trust) / len(classes)
@@ -74,6 +77,7 @@ def _fit(
     doubt = 1 / (len(truth) + 2)  # Laplace's rule: a few right answers do not make a certainty
     hoped = (1 - doubt) * truth + doubt * (1 - truth) / (truth.shape[1] - 1)
     losses = [
-        -(hoped * scipy.special.log_softmax(each * left_out, axis=1)).sum() for each in _SHARPNESS
+        -(hoped * scipy_part("special").log_softmax(each * left_out, axis=1)).sum()
+        for each in _SHARPNESS
     ]
     return _Fit(min(losses), _SHARPNESS[np.argmin(losses)], weights)

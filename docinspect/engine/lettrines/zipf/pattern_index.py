@@ -13,6 +13,7 @@ import numpy as np
 
 from docinspect.engine.lettrines.zipf.patterns import PATTERN_COUNT, Patterns
 from docinspect.engine.lettrines.zipf.tfidf import Terms, peculiar, tfidf
+from docinspect.engine.scipy_parts import scipy_part
 
 INDEXED_CUTS = tuple(hundredths / 100 for hundredths in range(5, 96))
 """The values of t that the window offers. A lower one would make the index much larger."""
@@ -40,8 +41,6 @@ class Segment:
     @classmethod
     def build(cls, images: Iterable[Patterns], idf: np.ndarray, cuts: Sequence[float]) -> Self:
         """`cuts` are the values of t to serve, in rising order."""
-        from scipy.sparse import csr_array
-
         shares = np.array(cuts, np.float32)
         lists, weights, lengths = [np.empty(0, np.int32)], [np.empty(0, np.float32)], []
         for patterns in images:
@@ -53,7 +52,8 @@ class Segment:
             weights.append(all_weights[kept])
             lengths.append(np.bincount(cuts_failed, minlength=len(cuts)).cumsum()[::-1])
         ends = np.cumsum([len(each) for each in lists], dtype=np.int32)
-        by_list = csr_array(
+        sparse = scipy_part("sparse")
+        by_list = sparse.csr_array(
             (np.concatenate(weights), np.concatenate(lists), ends),
             shape=(len(lengths), PATTERN_COUNT * len(cuts)),
         ).tocsc()
