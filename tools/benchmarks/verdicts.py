@@ -87,7 +87,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, nargs="?", help="everyday, real, series and photos")
     parser.add_argument("--cache", type=Path, help="a folder that keeps what Tesseract read")
     parser.add_argument("--cases", type=int, default=25, help="drawn for each defect")
-    parser.add_argument("--seed", type=int, default=11)
+    parser.add_argument("--seed", type=int, default=12)
     arguments = parser.parse_args()
     if folder := arguments.folder:
         cache = joblib.Memory(arguments.cache, verbose=0)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-import scipy  # its parts load when first used
 
 from docinspect.engine.io.images import Grey, Pixels, to_grey
 from docinspect.engine.lettrines.features.descriptors import TRUNK_FILE, Framed
 from docinspect.engine.lettrines.features.preprocess import reduce, resized, signal, trimmed
 from docinspect.engine.networks import model_version, run_network
+from docinspect.engine.scipy_parts import scipy_part
 
 READER_FILE, HEAD_FILE = "letter_reader.onnx", "letter_head.onnx"
 READER_VERSION = model_version(READER_FILE, HEAD_FILE, TRUNK_FILE)
@@ -39,7 +39,7 @@ def read_letter(pixels: Pixels, framed: Framed | None = None) -> Reading:
     grey = to_grey(reduce(pixels))
     (by_pixels,) = run_network(READER_FILE, signal(squared(trimmed(grey)))[None, None], "logits")
     (by_cells,) = run_network(HEAD_FILE, cell_grid(framed or Framed(grey))[None], "logits")
-    probabilities = scipy.special.softmax((by_pixels[0] + by_cells[0]) / 2)
+    probabilities = scipy_part("special").softmax((by_pixels[0] + by_cells[0]) / 2)
     return Reading(LETTERS[probabilities.argmax()], float(probabilities.max()))
 
 
