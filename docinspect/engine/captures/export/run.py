@@ -261,9 +261,8 @@ class ExportRun:
             try:
                 make(file, draft)
             except FileError:
-                if len(self._done.problems) - told < len(
-                    file.results
-                ):  # the photos are not to blame
+                unreadable = len(self._done.problems) - told
+                if unreadable < len(file.results):  # the photos are not to blame
                     raise
                 continue
             if len(self._done.problems) > told and not self.is_continuous:
