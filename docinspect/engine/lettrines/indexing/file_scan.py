@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -99,7 +100,7 @@ def scan_files(catalogue: Catalogue, paths: Sequence[Path], job: Job) -> FileSca
 
 
 def _look(paths: Sequence[Path], scan: FileScan, job: Job) -> dict[str, FoundFile]:
-    files: list[Path | os.DirEntry[str]] = []
+    files: deque[Path | os.DirEntry[str]] = deque()
     layouts: list[Path] = []
     for path in paths:
         if not path.is_dir():
@@ -117,8 +118,9 @@ def _look(paths: Sequence[Path], scan: FileScan, job: Job) -> dict[str, FoundFil
             else:
                 scan.passed_over.append(Path(entry))
     found = {}
-    for file in files:
+    while files:
         job.check()
+        file = files.popleft()  # freeing them all at once would stall the window
         try:
             found[os.fspath(file)] = FoundFile(os.fspath(file), stamp_of(file))
         except OSError as error:
