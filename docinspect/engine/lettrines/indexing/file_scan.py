@@ -1,8 +1,7 @@
 """What is on the disk now, and which of it a collection already knows."""
 
 import os
-from collections import defaultdict
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
