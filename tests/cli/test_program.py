@@ -1,9 +1,11 @@
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
+from docinspect import desktop
 from docinspect.cli import expand_wildcards
 
 
@@ -22,7 +24,7 @@ def test_help_imports_neither_qt_nor_the_numerical_libraries():
 def test_with_no_display_the_window_says_so_and_the_demo_still_does_both_jobs(
     run, monkeypatch, tmp_path
 ):
-    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr(desktop, "sys", SimpleNamespace(platform="linux"))
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
         monkeypatch.delenv(name, raising=False)
     refused = run(tmp_path)

@@ -151,7 +151,7 @@ def test_it_finds_its_images_whether_they_moved_with_it_or_stayed(store, tmp_pat
     Collection(store).close()
     moved = Path(shutil.move(store.parent, tmp_path / "elsewhere"))
     with Collection(moved / store.name) as collection:
-        assert row_of(collection, str(moved / "initials" / "crible" / "A.jpg")) == 0
+        assert row_of(collection, (moved / "initials" / "crible" / "A.jpg").as_posix()) == 0
     with Collection(shutil.move(moved / store.name, tmp_path)) as collection:
         assert collection.catalogue.sources.path(0) == moved / "initials" / "crible" / "A.jpg"
 

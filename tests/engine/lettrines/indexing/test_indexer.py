@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 
 import numpy as np
 import pytest
@@ -89,8 +90,9 @@ def test_odd_names_and_odd_images_are_indexed_and_bad_files_listed(empty, tmp_pa
         "é.png": noise(1, (1, 1)),
         "e\u0301.png": noise(2, (1, 900)),
         "😀.PNG": np.full((9, 9), 7, np.uint8),
-        os.fsdecode(b"\xe9.png"): noise(),
     }
+    if sys.platform == "linux":  # elsewhere a name cannot be bytes that are not text
+        odd[os.fsdecode(b"\xe9.png")] = noise()
     for name, pixels in odd.items():
         write_image(folder / name, pixels)
     (folder / "bad.jpg").touch()

@@ -92,7 +92,8 @@ def test_a_file_that_is_empty_for_a_moment_changes_nothing(collection, initials,
 def test_a_name_that_is_only_respelt_doubles_no_row(collection, initials, labelled, name):
     accented = labelled.rename(labelled.with_name("é.jpg"))
     index(collection, [initials])
-    retag(accented.rename(accented.with_name(name)))
+    aside = accented.rename(accented.with_name("aside"))  # Wine ignores a change of case alone
+    retag(aside.rename(accented.with_name(name)))
     assert index(collection, [initials]).added == 0
     assert letters(collection) == [(name, False)]
 
